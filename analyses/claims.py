@@ -1,0 +1,120 @@
+"""Run each claim's query, and store the number that it gives."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from threading import Timer
+
+import duckdb
+
+from ..errors import InputError, unknown
+from ..loaders.printed import parse_claimed
+from ..loaders.reader import insert
+from ..loaders.release import Release
+from ..manifest import Claim, Manifest, fold
+from ..quoting import identifier, literal
+from ..warehouse import Connection, column, explained, holds_gated_text, not_available, select
+
+MAX_QUERY_SECONDS = 300
+SPELT_FREELY = ("dimension", "slice", "label")
+
+
+@contextmanager
+def time_limit(connection: Connection) -> Iterator[None]:
+    """A stranger's query may never end."""
+    timer = Timer(MAX_QUERY_SECONDS, connection.interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _conditions(claim: Claim, columns: list[str], manifest: Manifest) -> dict[str, str]:
+    """The claim's conditions, which default to the whole release and the first task."""
+    for name in (*claim.where, claim.column or ""):
+        if fold(name) not in map(fold, columns):
+            raise InputError(f"{claim.view} has " + unknown("column", name, columns))
+    where = dict(claim.where)
+    if "task" in columns:
+        where.setdefault("task", manifest.tasks[0].name)
+    if "dimension" in columns and "slice" not in where:
+        where.setdefault("dimension", "all")
+    if where.get("dimension") == "all":
+        where["slice"] = where.get("slice", "all")
+    if {"annotator_a", "annotator_b"} <= where.keys() and claim.column != "bias_index":
+        where["annotator_a"], where["annotator_b"] = sorted((where["annotator_a"], where["annotator_b"]))
+    return dict(sorted(where.items()))
+
+
+def _view_query(connection: Connection, claim: Claim, manifest: Manifest) -> tuple[str, dict[str, str]]:
+    views = column(connection, "select name from relations where topic != 'macros'")
+    if claim.view not in views:
+        raise InputError(unknown("view", claim.view or "", views))
+    where = _conditions(claim, column(connection, f"describe {claim.view}"), manifest)
+    conditions = [
+        f"label_key({name}) = label_key({literal(value)})"
+        if name in SPELT_FREELY
+        else f"{identifier(name)} = {literal(value)}"
+        for name, value in where.items()
+    ]
+    query = f"select distinct {identifier(claim.column or '')} from {claim.view}"
+    return query + (" where " + " and ".join(conditions) if conditions else ""), where
+
+
+def _compute(connection: Connection, query: str, is_gated: bool) -> tuple[float | None, str | None]:
+    if reason := not_available(connection, query):
+        return None, reason
+    try:
+        with time_limit(connection):
+            rows = select(connection, query, hide_values=is_gated).fetchmany(2)
+    except duckdb.Error as error:
+        raise InputError(explained(connection, error, is_gated)) from None
+    if len(rows) != 1:
+        return None, "several rows with different values fit it" if rows else "no row fits it"
+    if len(rows[0]) != 1:
+        raise InputError("the query must return one column")
+    (value,) = rows[0]
+    if isinstance(value, str):
+        (value,) = column(connection, f"select as_number({literal(value)})")
+        if value is None:
+            raise InputError("the query must return a number")
+    if value is not None and not isinstance(value, int | float | Decimal):
+        raise InputError("the query must return a number")
+    if value is None or not math.isfinite(value):
+        return None, "the value is undefined on this release"
+    return float(value), None
+
+
+def evaluate(connection: Connection, release: Release) -> None:
+    connection.execute("set lock_configuration = true")
+    is_gated, rows = holds_gated_text(connection), []
+    for claim in release.manifest.claims:
+        query, where, computed = claim.sql, {}, None
+        note = claim.unverifiable or "the manifest gives no way to compute it"
+        try:
+            if claim.view:
+                query, where = _view_query(connection, claim, release.manifest)
+            if release.describes_another_version(claim.version):
+                note = f"it describes version {claim.version}, not {release.version or 'this one'}"
+            elif query and not claim.unverifiable:
+                computed, note = _compute(connection, query, is_gated)
+        except InputError as error:
+            raise InputError(f"claim {claim.id!r}: {error}") from None
+        low, high, is_strict = parse_claimed(claim.printed, claim.tolerance)
+        # A slice's size does not depend on which label's row it is read from.
+        ignored = "label" if (claim.view, claim.column) == ("base_rates", "n_items") else None
+        keys = {name: fold(value) if name in SPELT_FREELY else value for name, value in where.items() if name != ignored}
+        quantity = f"{claim.view}.{claim.column} {keys}" if claim.view else " ".join((query or "").split())
+        version = claim.version if release.describes_another_version(claim.version) else ""
+        rows.append({
+            "claim": claim.id, "source": claim.source, "about": claim.about, "printed": claim.printed,
+            "quantity": f"{claim.quantity or quantity or claim.id} {version}".strip(),
+            "low": low, "high": high, "is_strict": is_strict, "view_name": claim.view,
+            "column_name": claim.column, "slice": where.get("slice"), "query": query,
+            "dimension": next((d for d in release.manifest.dimensions if fold(d) == keys.get("dimension")), None),
+            "computed": computed, "note": note,
+        })  # fmt: skip
+    insert(connection, "claims", rows)

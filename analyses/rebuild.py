@@ -1,0 +1,81 @@
+"""Judge each row of a printed table by the confusion matrices that fit it."""
+
+from typing import Any
+
+from ..loaders.reader import insert
+from ..warehouse import Connection, records
+from .matrices import Bounds, search
+
+MAX_UNSCORED = 25
+AVERAGED = ("precision", "recall", "f1")
+AVERAGINGS = {
+    "macro_": "macro averages",
+    "weighted_": "weighted averages",
+    "micro_": "micro averages",
+    "negative_": "scores of the negative class",
+}
+
+
+def _diagnose(bounds: Bounds, positives: int, negatives: int, n: int, has_own_n: bool) -> dict[str, Any]:
+    """What would make a row fit. These are possibilities to check, not causes."""
+
+    def fits(changed: Bounds, size: int = n) -> bool:
+        return search(changed, positives, negatives, size, stop_at_first=True).count > 0
+
+    doubted = [name for name in bounds if fits({k: v for k, v in bounds.items() if k != name})]
+    notes = []
+    averaged = [name for name in AVERAGED if name in bounds]
+    for prefix, words in AVERAGINGS.items():
+        for names in [averaged, *([["f1"]] if "f1" in averaged and len(averaged) > 1 else [])]:
+            renamed = {prefix + k if k in names else k: v for k, v in bounds.items()}
+            if names and len(renamed) == len(bounds) and fits(renamed):
+                notes.append(f"it fits with {', '.join(names)} read as {words}")
+                break
+    if not has_own_n:
+        most = min(max(5, n // 50), MAX_UNSCORED, n - 1)
+        sizes = [size for size in range(n - 1, n - most - 1, -1) if fits(bounds, size)]
+        if sizes:
+            listed = ", ".join(map(str, sizes[:8])) + ", ..." * (len(sizes) > 8)
+            notes.append(f"it fits a slightly smaller n ({listed}), as if some items were not scored")
+    return {"doubt": ", ".join(doubted) or None, "note": "; ".join(notes) or None}
+
+
+def _obstacle(row: dict[str, Any], bounds: Bounds) -> str | None:
+    if row["aggregation"] != "pooled":
+        return "a mean over runs or folds has no single matrix"
+    if row["n_items"] is None:
+        return "the release has no gold labels in this slice"
+    if row["n_positives"] is None:
+        return "only binary tasks with a positive label can be rebuilt"
+    if row["n"] is not None and not 0 < row["n"] <= row["n_items"]:
+        return f"its n is {row['n']:,}, and the release has {row['n_items']:,} such items"
+    return None if bounds else "none of its metrics is known"
+
+
+def judge(row: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
+    if obstacle := _obstacle(row, bounds):
+        return {"status": "untestable", "note": obstacle}
+    positives, negatives = row["n_positives"], row["n_items"] - row["n_positives"]
+    n = row["n"] or row["n_items"]
+    found = search(bounds, positives, negatives, n)
+    if not found.is_exhaustive:
+        status = "consistent" if found.count else "untestable"
+        return {"status": status, "note": "too many matrices to count"}
+    if not found.count:
+        diagnosis = _diagnose(bounds, positives, negatives, n, row["n"] is not None)
+        return {"status": "inconsistent", "n_solutions": 0} | diagnosis
+    cells = found.example if found.count == 1 and found.example else ()
+    matrix = dict(zip(("tp", "fp", "fn", "tn"), cells, strict=False))
+    return {"status": "consistent", "n_solutions": found.count} | matrix
+
+
+def run(connection: Connection) -> None:
+    bounds: dict[int, dict[str, tuple[float, float]]] = {}
+    for cell in records(connection, "from printed_results where value is not null order by rowid"):
+        interval = (cell["value"] - cell["half_unit"], cell["value"] + cell["half_unit"])
+        bounds.setdefault(cell["result_no"], {})[cell["metric"]] = interval
+    rows = [
+        {"result_no": row["result_no"]} | judge(row, bounds.get(row["result_no"], {}))
+        for row in records(connection, "from printed_rows order by result_no")
+    ]
+    insert(connection, "rebuilds", rows)

@@ -1,0 +1,116 @@
+"""The Python API: the command line's operations, with pandas frames in and out."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from . import warehouse
+from .errors import InputError
+from .quoting import literal
+from .reports import canned
+
+PathLike = str | Path
+Names = str | Sequence[str]
+
+
+def _listed(names: Any) -> list[Any]:
+    return [names] if isinstance(names, str | Path) else list(names)
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    """One release's warehouse. It holds no connection, so there is nothing to close."""
+
+    path: Path
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """The rows of one read-only query."""
+        with warehouse.reading(warehouse=self.path) as connection:
+            if reason := warehouse.not_available(connection, query):
+                raise InputError(reason)
+            try:
+                return warehouse.select(connection, query).df()
+            except duckdb.Error as error:
+                raise InputError(str(error)) from None
+
+    def report(self, name: str, by: Names = (), task: Names = ()) -> pd.DataFrame:
+        """A canned report, with all its columns."""
+        with warehouse.reading(warehouse=self.path) as connection:
+            query = canned.report_query(connection, canned.find_report(name), _listed(by), _listed(task))
+            return connection.execute(query).df()
+
+    def validate(self, accepted: PathLike | None = None, checks: Sequence[PathLike] = ()) -> pd.DataFrame:
+        """Every check's findings, worst first."""
+        from .checks import gate, runner
+
+        with warehouse.reading(warehouse=self.path) as connection:
+            findings = runner.validate(connection, [Path(check) for check in _listed(checks)])
+        if accepted:
+            findings = gate.apply_accepted(findings, Path(accepted))
+        return pd.DataFrame(map(asdict, findings))
+
+
+def open(db: PathLike | None = None) -> Warehouse:
+    """An existing warehouse; by default, the only one in the current folder."""
+    path = warehouse.find(Path(db) if db else None).absolute()
+    with warehouse.reading(warehouse=path):
+        return Warehouse(path)
+
+
+def load(
+    source: PathLike,
+    *,
+    data: PathLike | None = None,
+    db: PathLike | None = None,
+    predictions: PathLike | Sequence[PathLike] = (),
+    gated_text: PathLike | None = None,
+    ref: str | None = None,
+    analyse: bool = False,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Warehouse:
+    """Build a warehouse from a built-in name, a manifest, or a folder that holds one."""
+    from .engine import pipeline
+    from .loaders.release import open_release
+
+    options = pipeline.Options(
+        [Path(path) for path in _listed(predictions)], Path(gated_text) if gated_text else None,
+        analyse, threads, memory_limit,
+    )  # fmt: skip
+    release = open_release(source, Path(data) if data else None, ref)
+    return Warehouse(pipeline.load(release, Path(db) if db else None, options).absolute())
+
+
+def from_frames(
+    manifest: Mapping[str, Any],
+    *,
+    gold: pd.DataFrame | None = None,
+    annotations: pd.DataFrame | None = None,
+    predictions: pd.DataFrame | None = None,
+    db: PathLike | None = None,
+    analyse: bool = False,
+) -> Warehouse:
+    """Build a warehouse from frames. `manifest` has a manifest's keys, without their paths."""
+    from .engine import pipeline
+    from .loaders.release import Release
+    from .manifest import Manifest, validated
+
+    keys = dict(manifest)
+    with tempfile.TemporaryDirectory() as folder, warehouse.new_session() as connection:
+        for role, frame in {"gold": gold, "annotations": annotations, "predictions": predictions}.items():
+            if frame is not None:
+                # A named index is a column that the user moved there.
+                connection.register("frame", frame.reset_index(drop=not any(frame.index.names)).rename(columns=str))
+                connection.execute(f"copy frame to {literal(Path(folder, f'{role}.parquet'))}")
+                section = keys.get(role, {})
+                section = {**(section[0] if isinstance(section, list) else section), "path": f"{role}.parquet"}
+                keys[role] = [section] if role == "predictions" else section
+        # Other files that the manifest names, such as results tables, are in the current folder.
+        release = Release(validated(Manifest, keys, "manifest"), Path(), Path(folder))
+        path = pipeline.load(release, Path(db) if db else None, pipeline.Options(analyse=analyse))
+    return Warehouse(path.absolute())

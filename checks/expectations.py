@@ -1,0 +1,61 @@
+"""Run a Great Expectations suite on a small frame.
+
+DuckDB is not one of its back ends, so SQL first reduces the data and the suite judges the result.
+"""
+
+import logging
+import os
+import warnings
+from functools import cache
+from typing import Any, NamedTuple
+
+
+class Outcome(NamedTuple):
+    configuration: Any
+    is_success: bool
+    result: dict[str, Any]
+    crash: str | None
+
+
+@cache
+def library() -> Any:
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    # Its log quotes cell values, which may be gated.
+    logging.getLogger("great_expectations").setLevel(logging.CRITICAL + 1)
+    # It imports every optional back end that is installed, and some of them warn.
+    with warnings.catch_warnings(action="ignore"):
+        import great_expectations
+
+    return great_expectations
+
+
+def run_suite(name: str, expectations: list[dict[str, Any]], frame: Any) -> list[Outcome]:
+    """The outcome of each expectation, given as a `type` and its `kwargs`, in the order given."""
+    gx = library()
+    from great_expectations.data_context.types.base import ProgressBarsConfig
+    from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = ProgressBarsConfig(globally=False)
+    asset = context.data_sources.add_pandas("warehouse").add_dataframe_asset("rows")
+    batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": frame})
+    configured = [
+        ExpectationConfiguration(one["type"], one.get("kwargs", {}), meta={"place": place})
+        for place, one in enumerate(expectations)
+    ]
+    suite = gx.ExpectationSuite(name, expectations=[one.to_domain_obj() for one in configured])
+    results = batch.validate(suite, result_format={"result_format": "COMPLETE", "partial_unexpected_count": 0}).results
+    results.sort(key=lambda result: result.expectation_config.meta["place"])
+    return [
+        Outcome(result.expectation_config, bool(result.success), result.result or {}, _crash(result))
+        for result in results
+    ]
+
+
+def _crash(result: Any) -> str | None:
+    """An expectation that crashed also comes back as unsuccessful; only this tells them apart."""
+    info = result.exception_info or {}
+    for entry in [info] if "raised_exception" in info else info.values():
+        if entry["raised_exception"]:
+            return str(entry["exception_message"])
+    return None

@@ -1,0 +1,20 @@
+-- Each system answered every item that has a gold label.
+-- Severity: warning
+-- Expect: >= 1
+-- See: report scores
+-- Rank: 26
+-- Applies: exists (from system_confusion)
+-- Skipped: there are no predictions
+select
+    concat(s.task, '/', s.system) as key,
+    s.coverage as value,
+    'all items' as expected,
+    counted(s.n_items, 'item') as found,
+    format(
+        '{} answered {} ({:.1f}%), so it is held to their floor and is not ranked.', s.system,
+        counted(s.n_items, 'item'), 100 * s.coverage
+    ) as message
+from system_scores as s
+inner join tasks as t on s.task = t.task
+where s.dimension = 'all' and t.is_primary
+order by s.coverage, key

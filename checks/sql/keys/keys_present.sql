@@ -1,0 +1,14 @@
+-- Every row has its item id, and its annotator or system.
+-- Severity: error
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 10
+select
+    concat(role, '/', subject) as key,
+    n_rows as value,
+    concat('the ', subject, ' on every row') as expected,
+    examples as found,
+    format('{} has {} with no {}, left out of all figures.', file, counted(n_rows, 'row'), subject) as message
+from faults
+where fault = 'missing_key'
+order by n_rows desc, key asc

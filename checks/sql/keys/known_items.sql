@@ -1,0 +1,20 @@
+-- Every annotated or predicted item is in the item file.
+-- Severity: error
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 11
+-- Applies: exists (from sources where source_no > 0)
+-- Skipped: there are no annotations or predictions
+select
+    if(f.role = 'annotations', f.role, f.file) as key,
+    f.n_items as value,
+    'only items of the item file' as expected,
+    f.examples as found,
+    format(
+        '{} names {} that the item file lacks, left out of gold-based figures.', f.file, counted(f.n_items, 'item')
+    ) as message,
+    if(s.partial_gold and f.role = 'annotations', 'info', 'error') as severity
+from faults as f
+cross join settings as s
+where f.fault = 'unknown_item'
+order by f.n_items desc, key asc

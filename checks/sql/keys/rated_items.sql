@@ -1,0 +1,16 @@
+-- Every item with a gold label has a rating.
+-- Severity: warning
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 56
+-- Applies: exists (from sources where role = 'gold') and exists (from label_vote_counts)
+-- Skipped: it needs both gold and annotations
+select
+    subject as key,
+    n_items as value,
+    'a rating for every item' as expected,
+    examples as found,
+    format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item')) as message
+from faults
+where fault = 'unrated_item'
+order by n_items desc, key asc

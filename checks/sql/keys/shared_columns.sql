@@ -1,0 +1,16 @@
+-- A column that the item file and the annotations share says the same in both.
+-- Severity: error
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 12
+-- Applies: exists (from sources where role = 'annotations')
+-- Skipped: there are no annotations
+select
+    subject as key,
+    n_rows as value,
+    concat('one ', subject, ' for each item') as expected,
+    examples as found,
+    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row')) as message
+from faults
+where fault = 'column_conflict'
+order by n_rows desc, key asc

@@ -1,0 +1,13 @@
+-- No item id stands on two rows of the item file.
+-- Severity: error
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 10
+select
+    role as key,
+    n_rows as value,
+    'each item once' as expected,
+    examples as found,
+    format('{} repeats an item id on {}; the first is used: {}.', file, counted(n_rows, 'row'), examples) as message
+from faults
+where fault = 'repeated_item'

@@ -1,0 +1,49 @@
+-- No annotator gives a label much more or less often than gold, or than their peers.
+-- Only gaps beyond chance count, allowing for the number of annotators and labels.
+-- Severity: warning
+-- Expect: <= max_bias
+-- See: report bias
+-- Rank: 30
+-- Applies: exists (from annotator_bias, settings where dimension = 'all' and n_items >= min_items)
+-- Skipped: no annotator with an id has min_items items to compare
+with declared_groups as (
+    select annotator, string_agg(group_name, '/' order by attribute) as group_name
+    from annotator_attributes
+    where is_meant_to_differ
+    group by annotator
+),
+
+judged as (
+    select
+        b.*,
+        t.is_primary,
+        count(*) over (partition by t.is_primary) as n_tests,
+        -- One outlier drags every peer's gap the other way, and a group may be meant to differ.
+        case
+            when g.group_name is not null or (b.reference = 'peers' and count(*) over peers > 2)
+                then median(b.bias) over peers
+            else 0
+        end as usual
+    from annotator_bias as b
+    inner join tasks as t on b.task = t.task
+    cross join settings as s
+    left join declared_groups as g on b.annotator = g.annotator
+    where b.dimension = 'all' and b.label = coalesce(t.positive, b.label) and b.n_items >= s.min_items
+    window peers as (partition by b.task, b.label, g.group_name)
+)
+
+select
+    concat(task, '/', annotator) as key,
+    least(abs(bias), abs(bias - usual)) as value,
+    concat(reference, ' rate ', fixed(gold_rate)) as expected,
+    concat('rate ', fixed(annotator_rate), ', bias ', signed(bias)) as found,
+    format(
+        '{} runs {} {} {} on {} = {}: {} against {} on {}.', annotator, signed(bias),
+        if(bias > 0, 'above', 'below'), reference, task, label, fixed(annotator_rate), fixed(gold_rate),
+        counted(n_items, 'item')
+    ) as message,
+    if(is_primary, 'warning', 'info') as severity
+from judged
+where abs(ci_low + ci_high) / 2 >= family_z(n_tests) * se
+qualify row_number() over (partition by task, annotator order by value desc, bias desc, label asc) = 1
+order by is_primary desc, value desc, key asc

@@ -1,0 +1,25 @@
+-- No annotator's positive rate drifts from the reference as they work.
+-- Severity: warning
+-- Expect: <= 0
+-- See: report drift
+-- Rank: 34
+-- Applies: exists (from running_counts where n_compared > 0)
+-- Skipped: it needs an order column, a binary task, and gold or peers to compare with
+select
+    concat(d.task, '/', d.annotator) as key,
+    1 as value,
+    'a steady gap of 0' as expected,
+    concat('runs ', d.direction, ' from rating ', d.onset) as found,
+    format(
+        '{} drifts {} on {} from their rating {:,}; it first shows at rating {:,} ({}).', d.annotator,
+        d.direction, d.task, d.onset, d.position, d.item_id
+    ) as message
+from annotator_drift as d
+cross join settings as s
+where
+    d.position is not null
+    and (
+        d.onset > s.min_items
+        or d.annotator not in (select a.annotator from annotator_attributes as a where a.is_meant_to_differ)
+    )
+order by d.position, key

@@ -1,0 +1,48 @@
+-- No pair's AC1 looks good (0.7 or more) while its kappa is poor (under 0.4).
+-- A pair needs min_items items, and half as many ratings outside its commonest label.
+-- Severity: warning
+-- Expect: <= max_kappa_gap
+-- See: report pairs
+-- Rank: 31
+-- Applies: exists (from task_sizes where has_pairs and n_rating_pairs > 0)
+-- Skipped: no two known annotators share an item, or their pairs are past the limit
+with parted as (
+    select p.*, p.gwet_ac1 - p.cohen_kappa as gap
+    from pair_agreement as p
+    inner join tasks as t on p.task = t.task
+    inner join dimensions as d on p.dimension = d.dimension
+    cross join settings as s
+    where
+        t.is_primary and not t.is_continuous and not d.is_tied_to_labels and d.second_column is null
+        and p.n_items >= s.min_items and p.gwet_ac1 >= 0.7 and p.cohen_kappa < 0.4
+        and p.n_items * (1 - p.observed) >= s.min_items / 2
+        -- Among many pairs, some have a poor kappa by chance.
+        and p.cohen_kappa + 0.5 * family_z((select count(*) from raters) ** 2)
+        * sqrt(p.observed * (1 - p.observed) / p.n_items) * (1 - p.cohen_kappa) / (1 - p.observed) < 0.6
+        and not exists (
+            select 1 from annotator_attributes as a
+            inner join annotator_attributes as b on a.attribute = b.attribute
+            where
+                a.is_meant_to_differ and a.group_name != b.group_name
+                and a.annotator = p.annotator_a and b.annotator = p.annotator_b
+        )
+)
+
+select
+    concat(task, '/', dimension) as key,
+    gap as value,
+    concat('kappa near AC1 ', fixed(gwet_ac1)) as expected,
+    concat('kappa ', fixed(cohen_kappa), ' for ', annotator_a, ' and ', annotator_b, in_slice(dimension, slice)) as found,
+    format(
+        'AC1 is {} but kappa {} for {} and {}{} ({}): agreement rests on the common label.',
+        fixed(gwet_ac1), fixed(cohen_kappa), annotator_a, annotator_b, in_slice(dimension, slice),
+        counted(n_items, 'item')
+    ) as message,
+    if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see
+from parted
+cross join settings as s
+qualify row_number() over (
+    partition by task, dimension
+    order by gap > s.max_kappa_gap desc, gap * n_items desc, slice asc, annotator_a asc, annotator_b asc
+) = 1
+order by gap * n_items desc, key asc

@@ -1,0 +1,17 @@
+-- Without a gold file, every item has a majority.
+-- Severity: info
+-- Expect: <= 0
+-- See: report disagreements
+-- Rank: 79
+-- Applies: exists (from tasks where is_primary and not has_gold and not is_continuous)
+-- Skipped: gold is given
+select
+    a.task as key,
+    a.n_ties as value,
+    'no ties' as expected,
+    counted(a.n_ties, 'tie') as found,
+    format('The vote on {} is tied for {}, which gold-based figures leave out.', a.task, counted(a.n_ties, 'item')) as message
+from adjudication as a
+inner join tasks as t on a.task = t.task
+where a.dimension = 'all' and t.is_primary and not t.has_gold and not t.is_continuous
+order by value desc, key asc

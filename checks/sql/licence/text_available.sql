@@ -1,0 +1,18 @@
+-- If some items have text, all do.
+-- Severity: info
+-- Expect: <= 0
+-- See: report text
+-- Rank: 75
+-- Applies: exists (from text_counts)
+-- Skipped: no item has text
+select
+    'text' as key,
+    c.n_without_text as value,
+    concat('text for ', counted(c.n_items, 'item')) as expected,
+    concat(c.n_without_text, ' without') as found,
+    format(
+        'There is no text for {:,} of {}, so checks on text cover the rest.', c.n_without_text, counted(c.n_items, 'item')
+    ) as message
+from text_coverage as c
+inner join tasks as t on c.task = t.task
+where c.dimension = 'all' and t.task_no = 0

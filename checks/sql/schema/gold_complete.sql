@@ -1,0 +1,16 @@
+-- Every item in the gold file has a label.
+-- Severity: warning
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 50
+-- Applies: exists (from sources where role = 'gold') and not (select partial_gold from settings)
+-- Skipped: there is no gold file, or it is declared partial
+select
+    subject as key,
+    n_rows as value,
+    'a label on every row' as expected,
+    examples as found,
+    format('{} has no {} for {}, which gold-based figures leave out.', file, subject, counted(n_rows, 'item')) as message
+from faults
+where fault = 'missing_gold'
+order by n_rows desc, key asc

@@ -1,0 +1,14 @@
+-- Every gold label and rating is on its task's scale.
+-- Severity: error
+-- Expect: <= 0
+-- See: report faults
+-- Rank: 12
+select
+    concat(role, '/', subject) as key,
+    n_rows as value,
+    'only declared labels' as expected,
+    concat(details, ' on ', examples) as found,
+    format('{} has {} outside the labels of {}: {}.', file, counted(n_rows, 'value'), subject, details) as message
+from faults
+where fault = 'off_scale' and role != 'predictions'
+order by n_rows desc, key asc

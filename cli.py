@@ -1,0 +1,339 @@
+"""The command line: parse, call, print. Each command imports only what it needs."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from .checks.findings import Finding
+
+app = typer.Typer(
+    help="Audit a labelled benchmark release: its paper's numbers, trivial baselines and labels."
+    "\n\nTry: labelaudit audit example",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Format = StrEnum("Format", ["table", "csv", "json", "markdown", "latex"])
+Engine = StrEnum("Engine", ["duckdb", "spark"])
+FailOn = StrEnum("FailOn", ["error", "warning", "info", "never"])
+
+Source = Annotated[str, Argument(help="A built-in name, a manifest, or a folder with labelaudit.toml.")]
+Data = Annotated[Path | None, Option(help="The folder that holds the release's files.")]
+Target = Annotated[Path | None, Option(help="The warehouse to write. Default: NAME.duckdb.")]
+Db = Annotated[Path | None, Option(envvar="LABELAUDIT_DB", help="The warehouse. Default: the only one in this folder.")]
+Output = Annotated[Format, Option("--format", help="How to print the rows.")]
+Predictions = Annotated[list[Path] | None, Option(help="A file of predictions to score. Repeatable.")]
+GatedText = Annotated[Path | None, Option(help="A file of text to join by item, and never show.")]
+Ref = Annotated[str | None, Option(help="Another revision of a remote release.")]
+Refresh = Annotated[bool, Option("--refresh", help="Fetch licence and gating metadata, and files at plain URLs, anew.")]
+Threads = Annotated[int | None, Option(min=1, help="Default: all cores.")]
+MemoryLimit = Annotated[str | None, Option(help="Such as 2GB. Work past it spills to disk.")]
+EngineChoice = Annotated[Engine, Option(help="Where the row-level SQL runs.")]
+Master = Annotated[str | None, Option(help="The Spark master's URL.")]
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    if not sys.stderr.isatty():
+        yield lambda step: None
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("starting") as status:
+        yield status.update
+
+
+def _build(context: typer.Context, analyse: bool) -> Path:
+    """Load a release with the options that `load` and `audit` share."""
+    from .engine import pipeline
+    from .loaders.release import open_release
+
+    given = context.params
+    data, db, gated_text = (given[key] and Path(given[key]) for key in ("data", "db", "gated_text"))
+    if given["master"] and given["engine"] != "spark":
+        raise InputError("--master needs --engine spark")
+    release = open_release(given["source"], data, given["ref"], given["refresh"])
+    with _progress() as progress:
+        options = pipeline.Options(
+            [Path(path) for path in given["predictions"] or ()], gated_text, analyse, given["threads"],
+            given["memory_limit"], given["engine"], given["master"], progress,
+        )  # fmt: skip
+        return pipeline.load(release, db, options)
+
+
+def _print_findings(findings: "list[Finding]", output: Format, as_table: Callable[[], str]) -> None:
+    from dataclasses import astuple, fields
+
+    from .reports.output import print_rows
+
+    if output == "table":
+        print(as_table())
+    else:
+        print_rows([field.name for field in fields(findings[0])], map(astuple, findings), output)
+
+
+def _refuse_to_overwrite(path: Path | None, kind: str, openings: tuple[bytes, ...]) -> None:
+    """An output file may replace an earlier one, never data or a warehouse."""
+    if path and not path.parent.is_dir():
+        raise InputError(f"{path.parent}: no such folder")
+    if path and path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not file.read(100).lstrip().lower().startswith(openings):
+                raise InputError(f"{path} exists and is not {kind}, so it was not replaced")
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    source: Source,
+    data: Data = None,
+    db: Target = None,
+    html: Annotated[Path | None, Option(help="Also write a self-contained page.")] = None,
+    predictions: Predictions = None,
+    gated_text: GatedText = None,
+    analyse: Annotated[bool, Option("--analyse", hidden=True)] = True,
+    ref: Ref = None,
+    refresh: Refresh = False,
+    threads: Threads = None,
+    memory_limit: MemoryLimit = None,
+    engine: EngineChoice = Engine.duckdb,
+    master: Master = None,
+    output: Output = Format.table,
+) -> None:
+    """Load a release, run every check and print the verdict.
+
+    Exits with 0 whatever it finds; `validate` is the gate.
+
+    Example: labelaudit audit example --html audit.html
+    """
+    from .checks import runner
+    from .reports import verdict
+    from .warehouse import reading
+
+    _refuse_to_overwrite(html, "an HTML page", (b"<!doctype", b"<html"))
+    path = _build(context, analyse)
+    with reading(warehouse=path) as connection:
+        with _progress() as progress:
+            progress("checking")
+            findings = runner.validate(connection)
+            if html:
+                from .reports.page import page
+
+                progress("drawing")
+                html.write_text(page(connection, findings), encoding="utf-8")
+        _print_findings(findings, output, lambda: verdict.verdict(connection, findings, path))
+    if any(finding.status == "crashed" for finding in findings):
+        raise typer.Exit(2)
+
+
+@app.command()
+def load(
+    context: typer.Context,
+    source: Source,
+    data: Data = None,
+    db: Target = None,
+    predictions: Predictions = None,
+    gated_text: GatedText = None,
+    analyse: Annotated[bool, Option("--analyse", help="Also look for shortcuts, duplicates and wrong labels.")] = False,
+    ref: Ref = None,
+    refresh: Refresh = False,
+    threads: Threads = None,
+    memory_limit: MemoryLimit = None,
+    engine: EngineChoice = Engine.duckdb,
+    master: Master = None,
+) -> None:
+    """Build a release's warehouse.
+
+    Example: labelaudit load mh-stigma --predictions runs.csv
+    """
+    _say(f"Wrote {_build(context, analyse)}. Next: labelaudit report, sql or validate.")
+
+
+@app.command()
+def report(
+    name: Annotated[str | None, Argument(help="Leave it out for the list.")] = None,
+    by: Annotated[list[str] | None, Option(help="A slice column or crossing; '*' for all. Repeatable.")] = None,
+    task: Annotated[list[str] | None, Option(help="A task or multi-valued column; '*' for all. Repeatable.")] = None,
+    show_sql: Annotated[bool, Option("--show-sql", help="Print the query instead of running it.")] = False,
+    db: Db = None,
+    output: Output = Format.table,
+) -> None:
+    """Print a canned report.
+
+    Example: labelaudit report pairs --by batch
+    """
+    from .reports import canned
+    from .reports.output import print_report, print_rows
+    from .reports.terminal import visible
+
+    if name is None:
+        print_rows(["report", "shows"], ((own, r.title) for own, r in canned.REPORTS.items()), output)
+        return
+    from .warehouse import find, reading
+
+    name = canned.find_report(name)
+    with reading(warehouse=find(db)) as connection:
+        if show_sql:
+            print(visible(canned.report_query(connection, name, by or (), task or ())))
+        else:
+            print_report(connection, name, by or (), task or (), output)
+
+
+@app.command()
+def sql(
+    query: Annotated[str | None, Argument(help="One SELECT; - reads it from standard input.")] = None,
+    list_views: Annotated[bool, Option("--list", help="List the views, or the columns of the one named.")] = False,
+    db: Db = None,
+    output: Output = Format.table,
+) -> None:
+    """Run a read-only query.
+
+    Example: labelaudit sql "select batch, count(*) from items group by 1"
+    """
+    from . import warehouse
+    from .reports.output import print_result
+
+    with warehouse.reading(warehouse=warehouse.find(db)) as connection:
+        if list_views or query is None:
+            print_result(warehouse.listing(connection, query), output, max_rows=1000)
+            return
+        query = sys.stdin.read() if query == "-" else query
+        if reason := warehouse.not_available(connection, query):
+            _say(f"Note: {reason}.")
+        print_result(warehouse.select(connection, query), output)
+
+
+@app.command()
+def validate(
+    db: Db = None,
+    fail_on: Annotated[FailOn, Option(help="The least severity that exits with 1.")] = FailOn.error,
+    accepted: Annotated[Path | None, Option(help="A file of accepted findings, which do not fail.")] = None,
+    accept: Annotated[str | None, Option(metavar="REASON", help="Write what fails now to the --accepted file.")] = None,
+    check: Annotated[list[Path] | None, Option(help="A .sql check or .json suite of your own. Repeatable.")] = None,
+    junit: Annotated[Path | None, Option(help="Also write JUnit XML.")] = None,
+    output: Output = Format.table,
+) -> None:
+    """Run the suites. Exits with 1 on an error, and with 2 if a check could not run.
+
+    Example: labelaudit validate --accepted accepted.toml --fail-on warning
+    """
+    from .checks import gate, runner
+    from .reports import verdict
+    from .warehouse import find, reading
+
+    if accept is not None and not accepted:
+        raise InputError("--accept needs --accepted FILE to write to")
+    _refuse_to_overwrite(junit, "XML", (b"<?xml", b"<testsuite"))
+    with reading(warehouse=find(db)) as connection, _progress() as progress:
+        progress("checking")
+        findings = runner.validate(connection, check or ())
+    if accepted:
+        if accept is not None:
+            gate.write_accepted(accepted, findings, accept)
+        findings = gate.apply_accepted(findings, accepted)
+    if junit:
+        junit.write_text(verdict.junit(findings, lambda f: gate.is_blocking(f, fail_on)), encoding="utf-8")
+    _print_findings(findings, output, lambda: verdict.listing(findings))
+    raise typer.Exit(gate.exit_status(findings, fail_on))
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, Argument(help="The earlier warehouse.")],
+    new: Annotated[Path, Argument(help="The later one.")],
+    budgets: Annotated[list[str] | None, Option("--max", metavar="BUDGET", help="Exit with 1 past this many changes. Repeatable.")] = None,
+    output: Output = Format.table,
+) -> None:
+    """Show what changed between two versions.
+
+    Example: labelaudit diff v1.duckdb v2.duckdb --max 'labels_flipped[split=test]=0'
+    """
+    from .reports import diff as differences
+    from .reports.output import print_rows
+
+    parsed = [differences.parse_budget(budget) for budget in budgets or ()]
+    with _progress() as progress:
+        progress("comparing")
+        changes = differences.compare(old, new, parsed, 5 if output == "table" else None)
+    if output == "table":
+        print(differences.summary(changes))
+    else:
+        print_rows(differences.Change._fields, iter(changes), output)
+    raise typer.Exit(any(change.change == "exceeded" for change in changes))
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(help="The folder that holds the release's files.")]) -> None:
+    """Draft a manifest from a folder's files. It never overwrites one.
+
+    Example: labelaudit init my_release
+    """
+    from .loaders.draft import write_draft
+
+    path, n_unsure = write_draft(folder)
+    advice = f" Read the {n_unsure} marked UNSURE." if n_unsure else ""
+    _say(f"Wrote {path}.{advice} Next: labelaudit audit {folder}")
+
+
+@app.command()
+def spark_sql(source: Source) -> None:
+    """Print the row-level SQL as Spark views, to run yourself. It reads no data.
+
+    Example: labelaudit spark-sql my_release > views.sql
+    """
+    from .engine.spark_script import script
+    from .loaders.release import open_release
+
+    print(script(open_release(source)))
+
+
+def _say(message: str) -> None:
+    from .reports.terminal import visible
+
+    print(visible(message), file=sys.stderr)
+
+
+def _explain(error: BaseException) -> tuple[int, str] | None:
+    """The exit status and message for a failure that is not a bug of ours."""
+    duckdb = sys.modules.get("duckdb")
+    if isinstance(error, RuntimeError) and "interrupted" in str(error).lower():
+        return 130, "Interrupted."
+    if isinstance(error, InputError):
+        return 2, f"Error: {error}"
+    if isinstance(error, OSError):
+        return 2, f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+    if duckdb and isinstance(error, duckdb.Error):
+        return 2, f"Error: {str(error).splitlines()[0]}"
+    return None
+
+
+def main() -> None:
+    # Imports make millions of objects and no garbage; collecting among them only costs time.
+    gc.set_threshold(200_000, 100, 100)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore
+    try:
+        app(prog_name="labelaudit")
+    except Exception as error:
+        explanation = _explain(error)
+        if explanation is None:
+            raise
+        _say(explanation[1])
+        sys.exit(explanation[0])
+    finally:
+        gc.freeze()

@@ -1,0 +1,1 @@
+"""Build a warehouse: run the loaders, then the SQL, then the analyses."""

@@ -1,0 +1,194 @@
+"""One load, from a release to a finished warehouse."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from ..analyses import OPTIONAL, run_analyses
+from ..errors import InputError
+from ..loaders import extras
+from ..loaders.adapters import adapter_views
+from ..loaders.declarations import Rows, declared_tables
+from ..loaders.labels import Stored, store_labels
+from ..loaders.lexicons import lexicon_terms
+from ..loaders.licences import licence_tables
+from ..loaders.reader import Reader, insert
+from ..loaders.release import DATA_ROLES, Release, sha256
+from ..loaders.results import printed_results
+from ..loaders.user_checks import declared_checks
+from ..manifest import Predictions
+from ..quoting import literal
+from ..warehouse import FORMAT_VERSION, Connection, new_session, one_row
+from .catalog import SQL, catalog, macros, read_sql
+from .layers import build_layers, describe
+from .staging import staged
+
+if TYPE_CHECKING:
+    from .spark import Cluster
+
+NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
+NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"
+
+
+@dataclass
+class Options:
+    predictions: Sequence[Path] = ()
+    gated_text: Path | None = None
+    analyse: bool = False
+    threads: int | None = None
+    memory_limit: str | None = None
+    engine: str = "duckdb"
+    master: str | None = None
+    progress: Callable[[str], None] = lambda step: None
+
+
+def _create(path: Path, options: Options) -> Connection:
+    connection = new_session(options.threads, options.memory_limit)
+    # A failed load is thrown away whole, so it needs no write-ahead log.
+    connection.execute(f"""
+        set temp_directory = {literal(path.parent / "spills")};
+        set disabled_compression_methods = 'fsst';
+        attach {literal(path)} as warehouse (storage_version 'v1.0.0', recovery_mode no_wal_writes);
+        use warehouse; begin; {macros()}""")
+    for file in sorted(SQL.glob("tables/*.sql")):
+        connection.execute(read_sql(file).query)
+    connection.execute("commit")
+    names = re.findall(r"create macro (\w+)", macros())
+    insert(connection, "relations", ({"name": name, "topic": "macros"} for name in names))
+    return connection
+
+
+def _limit_memory(connection: Connection, n_input_bytes: int) -> None:
+    """Unless the user set a limit, take a modest one: spilling costs little."""
+
+    if not os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
+        megabytes = min(max(700, n_input_bytes >> 20), 3000)
+        connection.execute(
+            f"set memory_limit = '{megabytes}MiB'; set variable may_lift_memory_limit = true"
+        )
+
+
+def store_declarations(reader: Reader, stored: Stored) -> None:
+    """Fill the small tables that the row-level SQL reads."""
+    tables = declared_tables(reader.release.manifest, stored)
+    for name, rows in (tables | {"lexicon_terms": lexicon_terms(reader)}).items():
+        insert(reader.connection, name, rows)
+
+
+def _store_rows(reader: Reader, options: Options) -> tuple[Stored, dict[str, str]]:
+    connection, manifest = reader.connection, reader.release.manifest
+    stored = store_labels(reader)
+    if not stored.annotations:
+        connection.execute("create table annotations (item_id varchar, annotator varchar)")
+    connection.execute(f"create table predictions as {extras.predictions_query(stored)}")
+    extras.store_scorers(reader, stored)
+    if options.gated_text:
+        extras.store_gated_text(reader, str(options.gated_text))
+    return stored, adapter_views(manifest, stored, is_portable=False)
+
+
+def _input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
+    rows = []
+    for (role, name), path in release.used.items():
+        found = hashes[path].result() if path in hashes else sha256(path)
+        expected = release.manifest.sha256.get(name, found).lower()
+        if found != expected:
+            raise InputError(f"{name} has SHA-256 {found}, but the manifest expects {expected}")
+        rows.append({"role": role, "name": name, "n_bytes": path.stat().st_size, "sha256": found})
+    for name in release.manifest.sha256.keys() - {row["name"] for row in rows}:
+        raise InputError(f"[sha256] names {name!r}, which the manifest does not read")
+    return rows
+
+
+def _refuse_without_labels(connection: Connection) -> None:
+    """With no usable label every check would pass or be skipped, which would mislead."""
+    if not one_row(connection, "select count(*) from vote_counts")[0]:
+        strays = one_row(connection, """
+            select string_agg(distinct concat(chr(39), detail, chr(39)), ', '), any_value(file)
+            from fault_examples where fault = 'off_scale' and turn <= 5""")  # fmt: skip
+        found = f" {strays[1]} has {strays[0]}: correct `labels`, or add a `map`." if strays[0] else ""
+        raise InputError(f"no row has both an item id and a label on its task's scale.{found}")
+
+
+def _fill(
+    connection: Connection, release: Release, scratch: Path, options: Options, cluster: "Cluster | None"
+) -> None:
+    manifest = release.manifest
+    reader = Reader(connection, release, scratch)
+    sections = {role: getattr(manifest, role) for role in DATA_ROLES if not cluster}
+    paths = {f.path for role, spec in sections.items() if spec for f in release.files(spec, role)}
+    if not options.memory_limit:
+        _limit_memory(connection, sum(path.stat().st_size for path in paths))
+    options.progress("reading files")
+    # DuckDB lets go of the interpreter while it reads, so this work is done meanwhile.
+    with ThreadPoolExecutor(1) as background:
+        background.submit(catalog)
+        hashes = {path: background.submit(sha256, path) for path in paths}
+        stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
+    store_declarations(reader, stored)
+    extras.store_annotator_attributes(reader, stored)
+    analyses = OPTIONAL if options.analyse and not cluster else ()
+    tables = licence_tables(release) | {
+        "printed_results": printed_results(reader),
+        "user_checks": declared_checks(release),
+    }
+    tables["inputs"] = _input_rows(release, hashes) + (cluster.inputs if cluster else [])
+    tables["load_notes"] = [
+        {"kind": kind, "file": file, "n_rows": n_rows, "note": note}
+        for (kind, file), (n_rows, note) in reader.notes.items()
+    ]
+    tables["analyses"] = [
+        {"analysis": name, "has_run": has_run, "note": None if has_run else NO_ROWS if cluster else NOT_ANALYSED}
+        for name, has_run in {"rows": not cluster, **{n: n in analyses for n in OPTIONAL}}.items()
+    ]  # fmt: skip
+    tables["release"] = [{
+        "name": manifest.name, "title": manifest.title, "version": release.version,
+        "credit": manifest.credit, "format_version": FORMAT_VERSION,
+        "engine": "spark" if cluster else "duckdb", "has_gated_text": bool(options.gated_text),
+    }]  # fmt: skip
+    for name, rows in tables.items():
+        insert(connection, name, rows)
+    connection.execute("set enable_external_access = false")
+    build_layers(connection, adapters, analyses, options.progress)
+    if cluster:
+        cluster.collect_counts(connection, options.progress)
+    _refuse_without_labels(connection)
+    describe(connection)
+    run_analyses(connection, release, analyses, options.progress)
+
+
+def load(release: Release, target: Path | None, options: Options) -> Path:
+    """Build the release's warehouse, and return where it is."""
+    manifest = release.manifest
+    target = target or Path(f"{manifest.name}.duckdb")
+    given = [*options.predictions, *filter(None, [options.gated_text])]
+    release.named_by_user.update(map(str, given))
+    manifest.predictions += [Predictions(path=[str(path)]) for path in options.predictions]
+    engine = nullcontext()
+    if options.engine == "spark":
+        from .spark import connected
+
+        if options.gated_text:
+            raise InputError("--gated-text is not available with --engine spark")
+        engine = connected(release, options.master)
+    with (
+        staged(target, manifest.name, is_private=bool(options.gated_text)) as path,
+        _create(path.absolute(), options) as connection,
+        engine as cluster,
+    ):
+        try:
+            _fill(connection, release, path.parent, options, cluster)
+            options.progress("writing")
+            connection.execute("use memory; checkpoint warehouse; detach warehouse")
+        except duckdb.OutOfMemoryException:
+            raise InputError("out of memory or disk. Raise --memory-limit, or lower --threads") from None
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            raise InputError(f"could not build {target}: {str(error).splitlines()[0]}") from None
+    return target

@@ -1,0 +1,52 @@
+"""Lexicon terms, from the manifest or from files."""
+
+from ..errors import InputError
+from ..manifest import Lexicon, fold
+from . import formats, grids
+from .declarations import Rows
+from .reader import Reader
+
+HEADERS = ("term", "terms", "word", "words", "phrase")
+
+
+def _file_terms(reader: Reader, lexicon: Lexicon) -> list[str]:
+    """A table's `term` column; or, from a plain list, each line that is not a # comment."""
+    terms = []
+    for file in reader.release.files(lexicon, "lexicon"):
+        if formats.format_of(file.name, lexicon) in ("csv", "tsv"):
+            _, (line, header) = grids.sniff(file, lexicon, HEADERS)
+            names_a_column = set(map(fold, header)) & set(HEADERS)
+            is_list = file.name.lower().endswith(".txt") and len(header) == 1 and line > 1
+            if not names_a_column or is_list:
+                if len(header) > 1 and not file.name.lower().endswith(".txt"):
+                    raise InputError(f"{file.name} has several columns, and none is named 'term'")
+                listed = (text.strip() for text in grids.lines(file, lexicon.encoding))
+                terms += [text for text in listed if not text.startswith("# ")]
+                continue
+        one_file = lexicon.model_copy(update={"path": [file.name]})
+        for place, row in reader.rows(one_file, "lexicon", HEADERS):
+            cells = {fold(name): cell for name, cell in row.items()}
+            name = next((name for name in HEADERS if name in cells), None)
+            if name is None:
+                raise InputError(f"{place}: no column is named 'term'")
+            terms.append(cells[name])
+    return terms
+
+
+def lexicon_terms(reader: Reader) -> Rows:
+    rows = []
+    for lexicon in reader.release.manifest.lexicons:
+        terms = {fold(term): term.strip() for term in (*lexicon.terms, *_file_terms(reader, lexicon))}
+        usable = [term for term in terms.values() if term.rstrip("*").strip()]
+        if not usable:
+            raise InputError(f"lexicon {lexicon.name!r} has no terms")
+        rows += [
+            {
+                "lexicon": lexicon.name,
+                "term": term,
+                "stem": term.removesuffix("*"),
+                "is_prefix": lexicon.match == "prefix" or term.endswith("*"),
+            }
+            for term in usable
+        ]
+    return rows

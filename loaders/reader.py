@@ -1,0 +1,129 @@
+"""Read the files of one manifest section into the warehouse."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ..errors import InputError
+from ..manifest import File, fold
+from ..quoting import identifier, literal
+from ..warehouse import Connection, one_row, records
+from . import exports, formats
+from .release import Located, Release
+from .table import Table
+
+REFUSAL = "labelaudit: "
+"""Marks an error that our own SQL raises for a user to read."""
+
+
+def insert(connection: Connection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Add rows to a table. One JSON value is far quicker than a statement for each row."""
+    listed = list(rows)
+    if listed:
+        layout = {name: "varchar" for row in listed for name in row}
+        text = json.dumps(listed, ensure_ascii=False).encode(errors="replace").decode()
+        connection.execute(
+            f"insert into {table} by name select unnest("
+            f"from_json({literal(text)}, {literal(json.dumps([layout]))}), recursive := true)"
+        )
+
+
+@dataclass
+class Reader:
+    connection: Connection
+    release: Release
+    scratch: Path
+    notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
+
+    def count(self, query: str) -> int:
+        return one_row(self.connection, f"select count(*) from ({query})")[0]
+
+    def store(
+        self, name: str, spec: File, role: str, wanted: Collection[str], shape: Callable[[Table], str]
+    ) -> Table:
+        """Make a table from the SELECT that `shape` writes over a section's files."""
+        for is_careful in (False, True):
+            try:
+                table = self.open(spec, role, wanted, is_careful)
+                kind = "temp table" if name.startswith("_") else "table"
+                created = f"create or replace {kind} {name} as {shape(table)}"
+                if not one_row(self.connection, created)[0]:
+                    raise InputError(f"{table.name} has no rows of {role}")
+                described = self.connection.execute(f"describe {name}").fetchall()
+                return replace(table, sql=name, columns=[row[0] for row in described], prefixes=[])
+            except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+                if REFUSAL in str(error):
+                    raise InputError(str(error).split(REFUSAL, 1)[1].split("\n")[0]) from None
+        names = ", ".join(file.name for file in self.release.files(spec, role))
+        raise InputError(f"{names}: the file is damaged, or is not in the format that its name says")
+
+    def rows(self, spec: File, role: str, wanted: Collection[str]) -> list[tuple[str, dict[str, str]]]:
+        """A small table's rows, each with its place for messages."""
+        found = []
+        for file in self.release.files(spec, role):
+            relation = self._read(file, spec, wanted, is_careful=True)
+            for number, row in enumerate(records(self.connection, f"from {relation.sql}"), 1):
+                place = f"line {row[formats.LINE]}" if relation.has_lines else f"record {number}"
+                cells = {name: (row[name] or "").strip() for name in relation.columns}
+                found.append((f"{file.name}, {place}", cells))
+            if not found:
+                raise InputError(f"{file.name} has no rows")
+        return found
+
+    def _read(
+        self, file: Located, spec: File, wanted: Collection[str], is_careful: bool
+    ) -> formats.Relation:
+        request = formats.Request(self.connection, self.scratch, file, spec, wanted, is_careful)
+        relation = formats.read(request)
+        if relation.n_padded:
+            note = "rows are all short of the header's last fields, which were left empty"
+            self.notes["padded", file.name] = (relation.n_padded, note)
+        return relation
+
+    def open(self, spec: File, role: str, wanted: Collection[str], is_careful: bool) -> Table:
+        """A section's files as one table, without blank rows or repeats of the header."""
+        files = self.release.files(spec, role)
+        relations = [self._read(file, spec, wanted, is_careful) for file in files]
+        columns = {fold(name): name for relation in relations for name in relation.columns}
+        needed = [name for name in wanted if fold(name) in columns]
+        parts, added = [], {}
+        for file, relation in zip(files, relations, strict=True):
+            own = {fold(name): identifier(name) for name in relation.columns}
+            if lacking := [name for name in needed if fold(name) not in own]:
+                self.tolerate_missing(file, lacking, role)
+            if len(files) > 1 and not self.count(f"from {relation.sql} limit 1"):
+                raise InputError(f"{file.name} has no rows")
+            added = {
+                "_file": literal(Path(file.name.removesuffix(".gz")).stem),
+                "_row": "cast(row_number() over () as varchar)",
+            }
+            added = {name: value for name, value in added.items() if name in wanted}
+            if file.split is not None:
+                added[getattr(spec, "split", None) or "split"] = literal(file.split)
+            added = {name: value for name, value in added.items() if fold(name) not in columns}
+            selected = [f"{own.get(key, 'null')} as {identifier(name)}" for key, name in columns.items()]
+            selected += [f"{value} as {identifier(name)}" for name, value in added.items()]
+            is_header = " and ".join(
+                f"{identifier(name)} is not distinct from {literal(name)}" for name in relation.columns[:3]
+            )
+            parts.append(
+                f"select {', '.join(selected)} from {relation.sql} "
+                f"where coalesce({', '.join(own.values())}) is not null and not ({is_header})"
+            )
+        return Table(
+            name=", ".join(file.name for file in files[:3]) + ", ..." * (len(files) > 3),
+            sql="(" + " union all ".join(parts) + ")",
+            columns=[*columns.values(), *added],
+            has_value=lambda query: self.count(query) > 0,
+            prefixes=exports.PREFIXES.get(getattr(spec, "export", None) or "", []),
+            is_gated=role == "gated text",
+        )
+
+    def tolerate_missing(self, file: Located, lacking: list[str], role: str) -> None:
+        """A test split often has no labels, so one file of several may lack a column."""
+        note = f"of the {role} columns that other files have are absent: {', '.join(lacking)}"
+        self.notes["absent", file.name] = (len(lacking), note)

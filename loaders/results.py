@@ -1,0 +1,154 @@
+"""A paper's results tables, one row for each printed cell."""
+
+import re
+from decimal import Decimal
+
+from ..errors import InputError, unknown
+from ..manifest import Results, fold
+from .declarations import Rows, task_names
+from .printed import Printed, parse_printed
+from .reader import Reader
+
+RATES = {
+    "accuracy": ("acc",),
+    "precision": ("p", "prec", "ppv"),
+    "recall": ("r", "rec", "sensitivity", "tpr"),
+    "f1": ("f1score", "binaryf1", "f1binary", "fscore", "fmeasure"),
+    "macro_f1": ("f1macro", "mf1"),
+    "macro_precision": ("precisionmacro", "macrop"),
+    "macro_recall": ("recallmacro", "macror", "balancedaccuracy", "bacc"),
+    "weighted_f1": ("f1weighted", "wf1"),
+    "specificity": ("tnr", "spec"),
+    "false_positive_rate": ("fpr",),
+    "false_negative_rate": ("fnr",),
+    "npv": (),
+    "mcc": (),
+    "bias": (),
+    "predicted_rate": (),
+}
+COUNTS = {
+    "tp": ("truepositives",),
+    "fp": ("falsepositives",),
+    "fn": ("falsenegatives",),
+    "tn": ("truenegatives",),
+}
+DESCRIPTORS = {
+    "system": ("model", "method", "classifier"),
+    "setting": ("prompt", "variant"),
+    "task": (),
+    "dimension": (),
+    "slice": (),
+    "n": (),
+    "aggregation": (),
+    "source": (),
+}
+KNOWN = {
+    alias: name
+    for name, aliases in (RATES | COUNTS | DESCRIPTORS).items()
+    for alias in (name.replace("_", ""), *aliases)
+}
+BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "na", "nan"}
+POOLED = {"pooled", "single", "none"}
+
+
+def _column_name(header: str, spec: Results) -> str:
+    declared = {fold(own): name for name, own in spec.columns.items()}
+    plain = re.sub(r"[^a-z0-9]", "", header.lower().replace("₁", "1"))
+    return declared.get(fold(header)) or KNOWN.get(plain, header)
+
+
+def _number(place: str, name: str, cell: str) -> Printed:
+    # A spread or a significance mark may follow the number.
+    number = re.split(r"±|\+/?-|\(", cell)[0].rstrip(" *†‡")
+    try:
+        printed = parse_printed(number, may_group=name not in RATES)
+    except ValueError:
+        raise InputError(f"{place}: {name} is {cell!r}, which is not a number") from None
+    if name not in RATES and (printed.value % 1 or printed.value < 0) and name == "n":
+        raise InputError(f"{place}: n is {cell!r}, which is not a count")
+    return printed
+
+
+def _percent_columns(rows: list[dict[str, Printed]], marked: set[str], spec: Results) -> set[str]:
+    """The columns in percent: marked, mostly above 1, or as finely printed as those that are."""
+    columns: dict[str, list[Printed]] = {}
+    for row in rows:
+        for name, printed in row.items():
+            if name in RATES and not printed.is_percent:
+                columns.setdefault(name, []).append(printed)
+    if spec.unit:
+        return set(columns) if spec.unit == "percent" else set()
+    found = marked | {
+        name for name, cells in columns.items() if 2 * sum(abs(c.value) > 1 for c in cells) >= len(cells)
+    }
+    units = {cell.half_unit for name in found for cell in columns.get(name, [])}
+    return found | {name for name, cells in columns.items() if {c.half_unit for c in cells} <= units}
+
+
+def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
+    manifest = reader.release.manifest
+    tasks = {fold(name): name for task in manifest.tasks for name in task_names(task)}
+    wanted = [*KNOWN, *KNOWN.values(), *spec.columns.values()]
+    read = reader.rows(spec, "results", wanted)
+    headers = {header: _column_name(header, spec) for _, row in read for header in row}
+    names = list(headers.values())
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"{read[0][0]}: two columns both mean {repeated!r}")
+    if "system" not in names:
+        if names[0] in KNOWN.values():
+            raise InputError(f"{read[0][0]}: the table has no 'system' column")
+        headers[next(iter(headers))] = "system"
+    described, numbers, system = [], [], ""
+    for place, row in read:
+        cells = {headers[h]: cell for h, cell in row.items() if cell.lower() not in BLANKS}
+        scores = {name: cell for name, cell in cells.items() if name not in DESCRIPTORS}
+        # A system's name often stands only on the first of its rows.
+        system = cells.get("system", system)
+        if not scores:
+            continue
+        if not system:
+            raise InputError(f"{place}: the row names no system")
+        task = cells.get("task") or spec.task or next(iter(tasks.values()))
+        if fold(task) not in tasks:
+            raise InputError(f"{place}: " + unknown("task", task, tasks.values()))
+        if ("dimension" in cells) != ("slice" in cells) and cells.get("slice", "all") != "all":
+            raise InputError(f"{place}: a row that names a slice must name its dimension")
+        try:
+            dimension = manifest.dimension(cells.get("dimension", "all"))
+        except ValueError as error:
+            raise InputError(f"{place}: {error}") from None
+        is_mean = any(re.search(r"±|\+/?-", cell) for cell in scores.values())
+        aggregation = fold(cells.get("aggregation") or ("mean" if is_mean else spec.aggregation))
+        described.append((scores, {
+            "result_no": first_number + len(described),
+            "source": cells.get("source") or spec.source or place.rsplit(", ", 1)[0],
+            "system": ", ".join(filter(None, [system, cells.get("setting")])),
+            "task": tasks[fold(task)],
+            "dimension": dimension,
+            "slice": cells.get("slice", "all"),
+            "n": int(_number(place, "n", cells["n"]).value) if "n" in cells else None,
+            "aggregation": "pooled" if aggregation in POOLED else aggregation,
+        }))  # fmt: skip
+        numbers.append({n: _number(place, n, c) for n, c in scores.items() if n in RATES | COUNTS})
+    percents = _percent_columns(numbers, {n for h, n in headers.items() if "%" in h}, spec)
+    rows = []
+    for (scores, shared), parsed in zip(described, numbers, strict=True):
+        for name, cell in scores.items():
+            rows.append(shared | {"metric": name, "printed": cell})
+            if printed := parsed.get(name):
+                is_percent = name in percents and name in RATES and not printed.is_percent
+                factor = Decimal("0.01") if is_percent else 1
+                rows[-1]["value"] = float(printed.value * factor)
+                rows[-1]["half_unit"] = float(printed.half_unit * factor)
+    return rows
+
+
+def printed_results(reader: Reader) -> Rows:
+    rows: Rows = []
+    for spec in reader.release.manifest.results:
+        if reader.release.describes_another_version(spec.version):
+            note = f"results table describes version {spec.version}, and was left out"
+            reader.notes["skipped", spec.source or "results"] = (1, note)
+        else:
+            rows += _table(reader, spec, rows[-1]["result_no"] + 1 if rows else 0)
+    return rows

@@ -1,0 +1,49 @@
+"""A relation of text columns, and the names by which a manifest may ask for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..errors import InputError, nearest
+from ..manifest import fold
+from ..quoting import identifier, literal
+
+
+@dataclass
+class Table:
+    name: str
+    sql: str
+    columns: list[str]
+    has_value: Callable[[str], bool]
+    """Runs a query, and says whether it returned a row."""
+    prefixes: list[str] = field(default_factory=list)
+    is_gated: bool = False
+
+    def find(self, name: str, *, inner_first: bool = False) -> str | None:
+        """The SQL for a column, or for a dotted path into one that holds JSON.
+
+        A bare name is also looked for inside exploded objects; `inner_first` looks there first.
+        """
+        inner = [prefix + name for prefix in self.prefixes]
+        names = [*inner, name] if inner_first else [name or "column_1", *inner]
+        return next(filter(None, map(self._resolve, names)), None)
+
+    def _resolve(self, name: str) -> str | None:
+        by_fold = {fold(own): identifier(own) for own in self.columns}
+        if fold(name) in by_fold:
+            return by_fold[fold(name)]
+        parts = name.split(".")
+        for cut in range(len(parts) - 1, 0, -1):
+            if outer := by_fold.get(fold(".".join(parts[:cut]))):
+                steps = "".join("/" + p.replace("~", "~0").replace("/", "~1") for p in parts[cut:])
+                value = f"json_extract_string(try_cast({outer} as json), {literal(steps)})"
+                if self.has_value(f"select 1 from {self.sql} where {value} is not null limit 1"):
+                    return value
+        return None
+
+    def column(self, name: str, *, inner_first: bool = False, hint: str = "") -> str:
+        if found := self.find(name, inner_first=inner_first):
+            return found
+        # In a gated file without a header, the "names" would be its text.
+        own = [] if self.is_gated else [column[:40] for column in self.columns[:25]]
+        choices = own and (nearest(name, self.columns) or f" It has: {', '.join(own)}.")
+        raise InputError(f"{self.name} has no column {name!r}.{choices or ''}{hint}")

@@ -1,0 +1,1 @@
+"""Canned reports, and the forms in which rows and findings are shown."""

@@ -1,0 +1,50 @@
+-- How much has each annotator done, and do they beat chance?
+-- Row: one annotator in one slice. The reference is gold, or their peers without a gold file.
+-- Formula: Cohen's kappa against the reference. Its standard error is the one under chance,
+-- sqrt(chance / (n * (1 - chance))).
+-- Null: the figures against the reference, if it covers none of their items.
+-- .n_items: items that they rated
+-- .coverage: that as a share of the slice
+-- .n_compared: those that the reference covers
+-- .accuracy: their agreement with the reference
+-- .kappa: the same, corrected for chance
+-- .is_at_chance: whether kappa is not clearly above 0, and is clearly under 0.3
+with summed as (
+    select
+        c.task,
+        c.dimension,
+        c.slice,
+        c.annotator,
+        if(t.has_gold, 'gold', 'peers') as compared_with,
+        c.reference = compared_with as is_compared,
+        cast(sum(c.n_said) as bigint) as n_items,
+        ratio(sum(c.both_sum), sum(c.n_said)) as accuracy,
+        ratio(sum(c.n_said * c.reference_sum), power(sum(c.n_said), 2)) as chance
+    from annotator_counts as c
+    inner join tasks as t on c.task = t.task
+    where c.reference in ('none', if(t.has_gold, 'gold', 'peers'))
+    group by all
+)
+
+select
+    a.task,
+    a.dimension,
+    a.slice,
+    a.annotator,
+    a.n_items,
+    ratio(a.n_items, s.n_items) as coverage,
+    a.compared_with as reference,
+    coalesce(c.n_items, 0) as n_compared,
+    c.accuracy,
+    chance_corrected(1 - c.accuracy, 1 - c.chance) as kappa,
+    sqrt(ratio(c.chance, c.n_items * (1 - c.chance))) as se,
+    coalesce(c.n_items >= k.min_items and kappa <= z95() * se and kappa + z95() * se < 0.3, false)
+        as is_at_chance
+from summed as a
+inner join slices as s on a.dimension = s.dimension and a.slice = s.slice
+cross join settings as k
+left join summed as c
+    on
+        a.task = c.task and a.dimension = c.dimension and a.slice = c.slice
+        and a.annotator = c.annotator and c.is_compared
+where not a.is_compared

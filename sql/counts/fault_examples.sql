@@ -1,0 +1,18 @@
+-- Where are the faults?
+-- Row: one fault, for the first 1,000 of each kind in each column of each file.
+-- .data_row: the row's number in its table, from 1; NULL for data that stayed in a cluster
+-- .detail: the stray value, or the annotator
+-- .turn: its place among faults of its kind
+with ranked as (
+    select
+        *,
+        row_number() over (
+            partition by fault, source_no, subject order by item_id, detail, row_no
+        ) as turn
+    from row_faults
+)
+
+select f.fault, s.role, s.file, f.subject, data_row(f.row_no) as data_row, f.item_id, f.detail, f.turn
+from ranked as f
+inner join sources as s on f.source_no = s.source_no
+where f.turn <= 1000

@@ -1,0 +1,43 @@
+-- What did each off-the-shelf scorer say about each gold class?
+-- Row: one output and gold label in one slice. A scorer with over 20 outputs has one row a label.
+-- .output: the scorer's answer; NULL if it has too many to tabulate
+-- .mean_output: the mean of the outputs; NULL unless all are numbers
+-- .output_variance: their variance, with divisor n
+with outputs as (
+    select
+        o.scorer,
+        i.item_no,
+        label_key(arg_min(o.output, o.rowid)) as output
+    from scorer_outputs as o
+    inner join item_index as i on o.item_id = i.item_id
+    where stripped(o.output) != ''
+    group by o.scorer, i.item_no
+),
+
+kinds as (
+    select
+        scorer,
+        count(distinct output) <= 20 as is_categorical,
+        count(as_number(output)) = count(*) as is_numeric
+    from outputs
+    group by scorer
+)
+
+select
+    t.task,
+    s.dimension,
+    s.slice,
+    o.scorer,
+    l.label as gold,
+    case when k.is_categorical then o.output end as output,
+    count(*) as n_items,
+    avg(case when k.is_numeric then as_number(o.output) end) as mean_output,
+    var_pop(case when k.is_numeric then as_number(o.output) end) as output_variance
+from outputs as o
+inner join kinds as k on o.scorer = k.scorer
+inner join item_gold as g on o.item_no = g.item_no
+inner join tasks as t on g.task_no = t.task_no
+inner join task_labels as l on g.task_no = l.task_no and g.gold_no = l.label_no
+inner join sliced_cells as s on g.cell_no = s.cell_no
+where t.is_primary
+group by all

@@ -1,0 +1,120 @@
+-- Formulas that several views share. They are stored in the warehouse, and inlined for Spark.
+
+-- A share that is NULL, never NaN or infinite, when there is nothing to divide by.
+create macro ratio(part, whole) as cast(part as double) / nullif(whole, 0);
+
+create macro f1_score(tp, fp, fn) as ratio(2 * tp, 2 * tp + fp + fn);
+
+-- The F1 of a guesser that says "positive" at rate q, on base rate b. At q = 1 it is the floor.
+create macro guesser_f1(b, q) as f1_score(b * q, (1 - b) * q, b * (1 - q));
+
+create macro chance_corrected(disagreement, by_chance) as 1 - ratio(disagreement, by_chance);
+
+create macro z95() as cast(1.959963984540054 as double);
+
+-- Student's t at 97.5%: tabulated to 30 degrees of freedom, then its series in 1 / df.
+create macro t95(df) as case
+    when df > 30
+        then z95() + (
+            2.372271230298562e0 + (
+                2.822498615739611e0
+                + (2.555849679507722e0 + (1.589534053393823e0 + 0.732898211981605e0 / df) / df) / df
+            ) / df
+        ) / df
+    when df > 0
+        then list_extract([
+            12.70620473617, 4.30265272975, 3.18244630528, 2.77644510520, 2.57058183564,
+            2.44691185114, 2.36462425159, 2.30600413520, 2.26215716280, 2.22813885199,
+            2.20098516009, 2.17881282967, 2.16036865646, 2.14478668792, 2.13144954556,
+            2.11990529922, 2.10981557783, 2.10092204024, 2.09302405441, 2.08596344727,
+            2.07961384473, 2.07387306790, 2.06865761042, 2.06389856163, 2.05953855275,
+            2.05552943864, 2.05183051648, 2.04840714180, 2.04522964213, 2.04227245630
+        ], df)
+end;
+
+-- The z that keeps the chance of any false alarm among n_tests at or under 5%.
+create macro family_z(n_tests) as sqrt(2 * ln(greatest(n_tests, 1)) + z95() * z95());
+
+-- One end of Wilson's 95% interval for k out of n: side is -1 or 1.
+create macro wilson(k, n, side) as ratio(
+    k + z95() * z95() / 2 + side * z95() * sqrt(k * (1 - ratio(k, n)) + z95() * z95() / 4),
+    n + z95() * z95()
+);
+
+create macro label_distance(metric, x, y) as case
+    when metric = 'linear' then abs(x - y)
+    else coalesce(power(ratio(x - y, x + y), 2), 0)
+end;
+
+-- What the reference says about a label: 1 or 0 from gold, else the share of the other ratings.
+create macro reference_answer(has_gold, gold_no, n_ratings, n_votes, own_no, label_no) as case
+    when label_no is null then null
+    when has_gold then cast(cast(gold_no = label_no as integer) as double)
+    else ratio(coalesce(n_votes, 0) - cast(own_no = label_no as integer), n_ratings - 1)
+end;
+
+create macro ballot_rater(ballot, n_labels) as cast(ballot // n_labels as integer);
+
+create macro ballot_label(ballot, n_labels) as cast(ballot % n_labels as integer);
+
+create macro data_row(row_no) as row_no + 1;
+
+create macro stripped(words) as trim(words, concat(' ', chr(9), chr(10), chr(13), chr(160)));
+
+create macro composed(words) as nfc_normalize(words);
+
+-- A finite number, with a decimal point or comma; else NULL.
+create macro as_number(words) as case
+    when regexp_matches(stripped(words), '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9][0-9]?)?$')
+        then try_cast(replace(stripped(words), ',', '.') as double)
+end;
+
+create macro iso_seconds(words) as epoch(try_cast(words as timestamptz));
+
+-- What two spellings of one label have in common: case, outer spaces and a closing ".0" aside.
+create macro label_key(words) as regexp_replace(
+    lower(composed(stripped(words))), '^(-?[0-9]+)[.,]0+$', '\1'
+);
+
+-- The values of a JSON or Python list; NULL for any other text.
+create macro parsed_list(words) as case
+    when starts_with(stripped(words), '[')
+        then coalesce(
+            try_cast(try_cast(words as json) as varchar[]), try_cast(words as varchar[])
+        )
+end;
+
+-- Lower case, with one space between words. A mark or a CJK character is a word of its own.
+create macro spaced_words(words) as trim(regexp_replace(
+    regexp_replace(
+        replace(lower(composed(words)), chr(8217), chr(39)),
+        '([^\p{L}\p{N}\p{M}_ ]|[\x{3040}-\x{30ff}\x{4e00}-\x{9fff}])', ' \1 ', 'g'
+    ),
+    '[\s\p{Z}]{2,}', ' ', 'g'
+));
+
+create macro plain_words(words) as list_filter(
+    string_split(regexp_replace(lower(composed(words)), '[^\p{L}\p{N}\p{M} ]+', ' ', 'g'), ' '),
+    lambda word: word != ''
+);
+
+-- Three decimals for messages. The nudge prints a half upwards, whichever side a double fell on.
+create macro fixed(x) as printf('%.3f', round(cast(x as double) * (1 + 1e-12), 3) + 0);
+
+create macro signed(x) as concat(case when round(x, 3) >= 0 then '+' end, fixed(x));
+
+create macro counted(n, noun) as format('{:,} {}{}', cast(n as bigint), noun, if(n = 1, '', 's'));
+
+-- The first few of a list, for messages.
+create macro first_few(things, n_shown, n_all) as concat(
+    array_to_string(things[1:n_shown], ', '),
+    case when n_all > n_shown then format(' and {:,} more', cast(n_all - n_shown as bigint)) end
+);
+
+create macro in_slice(dimension, slice) as
+if(dimension = 'all', '', concat(' in ', dimension, '=', slice));
+
+-- Whether a system goes by a name, alone or with a setting after it: "Model", "Model, zero-shot".
+create macro is_named(full_name, short_name) as
+starts_with(label_key(full_name), label_key(short_name))
+and regexp_matches(substr(label_key(full_name), length(label_key(short_name)) + 1), '^($| ?[,:(])');

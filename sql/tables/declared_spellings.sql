@@ -1,0 +1,7 @@
+-- How may each source spell each label?
+-- Row: one spelling in one column of one source. The label is NULL for a value that is allowed
+-- and not scored.
+-- .spelling: the value as a file may have it
+create table declared_spellings (
+    source_no integer, question_no integer, spelling varchar, label varchar
+)

@@ -1,0 +1,171 @@
+"""Open a warehouse for reading, and run users' SQL on it safely."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from .errors import InputError, nearest
+from .quoting import identifier, literal
+
+FORMAT_VERSION = 1
+Connection = duckdb.DuckDBPyConnection
+
+
+def new_session(threads: int | None = None, memory_limit: str | None = None) -> Connection:
+    """A private DuckDB instance that downloads nothing and sees no Python variables."""
+    config: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "python_enable_replacements": False,
+        "temp_directory": "",
+    }
+    for setting, value in (
+        ("threads", threads or os.environ.get("LABELAUDIT_THREADS")),
+        ("memory_limit", memory_limit or os.environ.get("LABELAUDIT_MEMORY_LIMIT")),
+    ):
+        if value:
+            config[setting] = value
+    try:
+        connection = duckdb.connect(config=config)
+    except duckdb.Error as error:
+        raise InputError(f"bad threads or memory limit: {error}") from None
+    connection.execute("set enable_progress_bar = false")
+    return connection
+
+
+def seal(connection: Connection) -> None:
+    """From here on, no SQL can touch a file outside the attached databases."""
+    connection.execute("set enable_external_access = false; set lock_configuration = true")
+
+
+def find(path: Path | None) -> Path:
+    """The warehouse that was named, else the only one in the current folder."""
+    if path:
+        return path
+    found = sorted(Path().glob("*.duckdb"))
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"several warehouses here ({', '.join(map(str, found))}); choose with --db")
+    raise InputError("no warehouse here. Build one with `labelaudit load`, or name it with --db")
+
+
+def attach(connection: Connection, path: Path, alias: str = "warehouse") -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    # DuckDB would also attach a CSV or SQLite file.
+    with path.open("rb") as file:
+        if file.read(12)[8:] != b"DUCK":
+            raise InputError(f"{path} is not a labelaudit warehouse")
+    try:
+        connection.execute(f"attach {literal(path.absolute())} as {alias} (read_only)")
+        (version,) = one_row(connection, f"select format_version from {alias}.release")
+    except duckdb.Error as error:
+        if "lock" in str(error).lower().replace("block", "") or "conflict" in str(error).lower():
+            raise InputError(f"{path} is open for writing elsewhere; close it first") from None
+        raise InputError(f"{path} is not a labelaudit warehouse, or is damaged") from None
+    if version != FORMAT_VERSION:
+        raise InputError(f"{path} has warehouse format {version}; upgrade labelaudit to read it")
+
+
+@contextmanager
+def reading(**paths: Path) -> Iterator[Connection]:
+    """A sealed, read-only connection with each warehouse under its alias; the last is current."""
+    # A private folder for spills, which may hold gated text. DuckDB makes and removes it.
+    spills = Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp")
+    umask = os.umask(0o077)
+    try:
+        with new_session() as connection:
+            for alias, path in paths.items():
+                attach(connection, path, alias)
+                connection.execute(f"use {alias}")
+            folder = spills / f"labelaudit-{os.urandom(8).hex()}"
+            connection.execute(f"set temp_directory = {literal(folder)}")
+            seal(connection)
+            yield connection
+    finally:
+        os.umask(umask)
+
+
+def one_row(connection: Connection, query: str) -> tuple[Any, ...]:
+    row = connection.execute(query).fetchone()
+    if row is None:
+        raise InputError("the warehouse is damaged: a table that cannot be empty is empty")
+    return row
+
+
+def column(connection: Connection, query: str) -> list[Any]:
+    return [row[0] for row in connection.execute(query).fetchall()]
+
+
+def records(connection: Connection, query: str) -> list[dict[str, Any]]:
+    result = connection.execute(query)
+    names = [described[0] for described in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def holds_gated_text(connection: Connection) -> bool:
+    return bool(one_row(connection, "select count(*) from gated_texts")[0])
+
+
+def not_available(connection: Connection, query: str) -> str | None:
+    """Why a table that the query reads was left empty, if one was."""
+    named = set(re.findall(r'\b(?:from|join)\s+"?(\w+)', query.lower()))
+    skipped = connection.execute("""
+        select r.name, a.note from relations as r, analyses as a
+        where not a.has_run and list_contains(r.needs, a.analysis) order by a.analysis != 'rows'
+    """).fetchall()
+    return next((f"{name} {note}" for name, note in skipped if name in named), None)
+
+
+def select(connection: Connection, query: str, *, hide_values: bool = False) -> Connection:
+    """Run one read-only statement that a user or a manifest wrote.
+
+    DuckDB's errors can quote the data, so `hide_values` keeps only those raised before any is read.
+    """
+    kinds = duckdb.StatementType
+    try:
+        statements = connection.extract_statements(query)
+        if len(statements) != 1:
+            raise InputError("give exactly one SQL statement")
+        inner = re.sub(r"(?i)^\s*(explain(\s+analy[sz]e)?|pivot\b.*)", "", query, flags=re.DOTALL)
+        if statements[0].type != kinds.SELECT and not (
+            inner != query and all(s.type == kinds.SELECT for s in connection.extract_statements(inner))
+        ):
+            raise InputError("only SELECT is allowed: the warehouse is read-only")
+        return connection.execute(query)
+    except duckdb.Error as error:
+        raise InputError(explained(connection, error, hide_values)) from None
+
+
+def explained(connection: Connection, error: duckdb.Error, hide_values: bool) -> str:
+    if isinstance(error, duckdb.PermissionException):
+        return "SQL cannot read or write files here"
+    message = str(error).split("\n\nLINE ")[0].strip()
+    if missing := re.match(r'Catalog Error: Table with name "?(.+?)"? does not exist', message):
+        names = column(connection, "select name from relations where topic != 'macros'")
+        hint = nearest(missing[1], names) or " `labelaudit sql --list` shows them."
+        return f"no table or view named {missing[1]!r}.{hint}"
+    if hide_values and not isinstance(error, duckdb.ParserException):
+        return f"{type(error).__name__}; details are withheld, as the warehouse holds gated text"
+    return message
+
+
+def listing(connection: Connection, name: str | None) -> Connection:
+    """The tables and views with their columns, or what the columns of one mean."""
+    if name:
+        select(connection, f"describe {identifier(name)}")
+        return connection.execute(f"""
+            select column_name as "column", lower(data_type) as type, comment
+            from duckdb_columns() where lower(table_name) = lower({literal(name)})
+            and database_name = current_database() order by column_index""")
+    return connection.execute("""
+        select r.name, string_agg(c.column_name, ', ' order by c.column_index) as columns
+        from relations as r join duckdb_columns() as c on r.name = c.table_name
+        where c.database_name = current_database() and r.topic not in ('rows', 'details', 'counts')
+        group by r.name, r.topic order by r.topic = 'tables', r.topic, r.name""")
