@@ -290,15 +290,15 @@ def init(folder: Annotated[Path, Argument(help="The folder that holds the releas
 
 
 @app.command()
-def spark_sql(source: Source) -> None:
-    """Print the row-level SQL as Spark views, to run yourself. It reads no data.
+def spark_sql(source: Source, data: Data = None) -> None:
+    """Print the count tables and main views as Spark SQL, to run yourself.
 
     Example: labelaudit spark-sql my_release > views.sql
     """
     from .engine.spark_script import script
     from .loaders.release import open_release
 
-    print(script(open_release(source)))
+    print(script(open_release(source, data)))
 
 
 def _say(message: str) -> None:

@@ -56,13 +56,18 @@ def _create(path: Path, options: Options) -> Connection:
         set temp_directory = {literal(path.parent / "spills")};
         set disabled_compression_methods = 'fsst';
         attach {literal(path)} as warehouse (storage_version 'v1.0.0', recovery_mode no_wal_writes);
-        use warehouse; begin; {macros()}""")
+        use warehouse""")
+    create_base_tables(connection)
+    return connection
+
+
+def create_base_tables(connection: Connection) -> None:
+    connection.execute(f"begin; {macros()}")
     for file in sorted(SQL.glob("tables/*.sql")):
         connection.execute(read_sql(file).query)
     connection.execute("commit")
     names = re.findall(r"create macro (\w+)", macros())
     insert(connection, "relations", ({"name": name, "topic": "macros"} for name in names))
-    return connection
 
 
 def _limit_memory(connection: Connection, n_input_bytes: int) -> None:

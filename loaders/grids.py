@@ -81,9 +81,14 @@ def find_header(rows: list[Row], wanted: Collection[str]) -> tuple[int, int]:
 
 
 def sniff(file: Located, spec: File, wanted: Collection[str]) -> tuple[Dialect, Row]:
-    """The separator that best explains a file's first rows, and the header row."""
+    return find_dialect(file, list(islice(lines(file, spec.encoding), HEAD_ROWS)), spec, wanted)
+
+
+def find_dialect(
+    file: Located, head: list[str], spec: File, wanted: Collection[str]
+) -> tuple[Dialect, Row]:
+    """The separator that best explains a file's first lines, and the header row."""
     csv.field_size_limit(MAX_ROW_BYTES)
-    head = list(islice(lines(file, spec.encoding), HEAD_ROWS))
     if not "".join(head).strip():
         raise InputError(f"{file.name} is empty")
     choices = []

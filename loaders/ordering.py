@@ -27,7 +27,9 @@ def order_key(table: Table, spec: Annotations, *, is_portable: bool) -> str:
     readings = {"numbers": f"as_number({cell})", "ISO": f"iso_seconds({cell})"}
     if spec.order_format:
         readings = {"as declared": _parsed(cell, [spec.order_format])}
-    elif not is_portable:
+    elif is_portable:
+        readings = {"either": f"coalesce({', '.join(readings.values())})"}
+    else:
         readings |= {
             name: _parsed(cell, [day + time for day in days for time in TIMES])
             for name, days in DAYS.items()

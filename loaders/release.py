@@ -108,7 +108,9 @@ def _within(folder: Path, name: str) -> list[Located]:
     root = folder.resolve()
     if "\0" in name or not (root / name).resolve().is_relative_to(root) or ".." in Path(name).parts:
         raise outside
-    names = [name] if (root / name).is_file() else sorted(glob.glob(name, root_dir=root))  # noqa: PTH207
+    # A folder stands for its files, without the markers that Spark and editors leave there.
+    pattern = f"{glob.escape(name)}/**/[!._]*" if (root / name).is_dir() else name
+    names = [name] if (root / name).is_file() else sorted(glob.glob(pattern, root_dir=root, recursive=True))  # noqa: PTH207
     paths = {match: (root / match).resolve() for match in names}
     if not all(path.is_relative_to(root) for path in paths.values()):
         raise outside

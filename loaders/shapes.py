@@ -130,7 +130,7 @@ def label_columns(
 def _select(table: Table, named: dict[str, str], *, keep_own: bool = True) -> str:
     """The named columns, with the table's own after them; one whose name is taken gets a suffix."""
     selected = {fold(name): (name, value) for name, value in named.items()}
-    for own in table.columns if keep_own else ():
+    for own in table.columns if keep_own and table.keeps_own_columns else ():
         if selected.get(fold(own), ("", ""))[1] != identifier(own):
             name = own
             while fold(name) in selected or fold(name) == "rowid":

@@ -17,6 +17,7 @@ class Table:
     """Runs a query, and says whether it returned a row."""
     prefixes: list[str] = field(default_factory=list)
     is_gated: bool = False
+    keeps_own_columns: bool = True
 
     def find(self, name: str, *, inner_first: bool = False) -> str | None:
         """The SQL for a column, or for a dotted path into one that holds JSON.

@@ -67,12 +67,11 @@ pooled_margins as (
     select task_no, slice_no, label_no, sum(n_a) as n_a, sum(n_b) as n_b, sum(n_same) as n_same
     from (
         select
-            task_no,
-            slice_no,
-            unnest([label_a, label_b]) as label_no,
-            unnest([n_pairs, 0]) as n_a,
-            unnest([0, n_pairs]) as n_b,
-            unnest([if(label_a = label_b, n_pairs, 0), 0]) as n_same
+            task_no, slice_no, label_a as label_no, cast(n_pairs as double) as n_a, 0 as n_b,
+            if(label_a = label_b, n_pairs, 0) as n_same
+        from pooled_pair_counts
+        union all
+        select task_no, slice_no, label_b as label_no, 0 as n_a, n_pairs as n_b, 0 as n_same
         from pooled_pair_counts
     )
     group by task_no, slice_no, label_no
@@ -80,14 +79,17 @@ pooled_margins as (
 
 sums as (
     select * from agreement_sums
-    union all by name
+    union all
     select
         task_no,
         slice_no,
         'nominal' as metric,
         'pooled' as family,
+        null as n_items, null as n_paired, null as n_pairable,
         1 - sum(n_same) / sum(n_a) as observed,
-        1 - sum(n_a * n_b) / power(sum(n_a), 2) as expected
+        1 - sum(n_a * n_b) / power(sum(n_a), 2) as expected,
+        null as observed_squares, null as expected_squares, null as cross_products,
+        null as paired_expected_gap
     from pooled_margins
     group by task_no, slice_no
 ),
@@ -99,7 +101,8 @@ judged as (
         s.slice,
         f.coefficient,
         f.family,
-        m.* exclude (task_no, slice_no, metric, family),
+        m.n_items, m.n_paired, m.n_pairable, m.observed, m.expected, m.observed_squares,
+        m.expected_squares, m.cross_products, m.paired_expected_gap,
         coalesce(o.n_paired, 0) as n_with_pairs,
         case
             when o.n_paired is null then 'no item has two ratings'

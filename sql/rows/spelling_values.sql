@@ -50,7 +50,7 @@ parts as (
         spelling_no,
         source_no,
         question_no,
-        len(cell_values) as n_values,
+        array_length(cell_values) as n_values,
         unnest(cell_values) as written
     from lists
 ),

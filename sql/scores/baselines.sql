@@ -9,24 +9,26 @@ with labels as (
     select
         *,
         count(*) over whole as n_labels,
-        count(*) filter (where n_label > 0) over whole as n_present,
+        sum(if(n_label > 0, 1, 0)) over whole as n_present,
         max(case when is_positive then rate end) over whole as base_rate,
         max(case when is_positive then label end) over whole as positive,
-        row_number() over (whole order by n_label desc, label_no asc) = 1 as is_majority
+        row_number() over (partition by task, dimension, slice order by n_label desc, label_no asc) = 1 as is_majority
     from base_rates
     window whole as (partition by task, dimension, slice)
 ),
 
 guesses as (
     select
-        *,
-        unnest([
-            { 'predictor': concat('always:', label), 'share': 1e0 },
-            { 'predictor': 'majority', 'share': if(is_majority, 1e0, 0e0) },
-            { 'predictor': 'random:uniform', 'share': ratio(1, n_labels) },
-            { 'predictor': 'random:prior', 'share': rate }
-        ], recursive := true)
-    from labels
+        l.*,
+        if(k.kind = 'always:', concat(k.kind, l.label), k.kind) as predictor,
+        case k.kind
+            when 'always:' then 1
+            when 'majority' then if(l.is_majority, 1, 0)
+            when 'random:uniform' then ratio(1, l.n_labels)
+            else l.rate
+        end as share
+    from labels as l
+    cross join (values ('always:'), ('majority'), ('random:uniform'), ('random:prior')) as k (kind)
 ),
 
 summed as (

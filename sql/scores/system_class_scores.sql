@@ -31,7 +31,7 @@ tallied as (
 ),
 
 commonest as (
-    select g.task, first(g.label order by g.n_items desc, l.label_no asc) as label
+    select g.task, arg_max(g.label, g.n_items * l.n_labels - l.label_no) as label
     from gold_counts as g
     inner join task_labels as l on g.task = l.task and g.label = l.label
     where g.dimension = 'all'
