@@ -27,12 +27,15 @@ from ..manifest import Predictions
 from ..quoting import literal
 from ..warehouse import FORMAT_VERSION, Connection, new_session, one_row
 from .catalog import SQL, catalog, macros, read_sql
-from .layers import build_layers, describe
+from .comments import describe
+from .layers import build_layers
 from .staging import staged
 
 if TYPE_CHECKING:
     from .spark import Cluster
 
+LARGE_INPUT_BYTES = 50 << 20
+LEAST_MEMORY_MB, MOST_MEMORY_MB = 800, 3000
 NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
 NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"
 
@@ -49,13 +52,21 @@ class Options:
     progress: Callable[[str], None] = lambda step: None
 
 
-def _create(path: Path, options: Options) -> Connection:
+def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
     connection = new_session(options.threads, options.memory_limit)
+    if not options.memory_limit and not os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
+        megabytes = min(max(LEAST_MEMORY_MB, n_input_bytes >> 20), MOST_MEMORY_MB)
+        connection.execute(
+            f"set memory_limit = '{megabytes}MiB'; set variable may_lift_memory_limit = true"
+        )
+    # Every client reads the oldest format. A later one stores text a third faster.
+    version = "v1.0.0" if n_input_bytes < LARGE_INPUT_BYTES else "v1.3.0"
     # A failed load is thrown away whole, so it needs no write-ahead log.
     connection.execute(f"""
         set temp_directory = {literal(path.parent / "spills")};
-        set disabled_compression_methods = 'fsst';
-        attach {literal(path)} as warehouse (storage_version 'v1.0.0', recovery_mode no_wal_writes);
+        set disabled_compression_methods = 'fsst,zstd';
+        set max_vacuum_tasks = 0;
+        attach {literal(path)} as warehouse (storage_version '{version}', recovery_mode no_wal_writes);
         use warehouse""")
     create_base_tables(connection)
     return connection
@@ -66,18 +77,8 @@ def create_base_tables(connection: Connection) -> None:
     for file in sorted(SQL.glob("tables/*.sql")):
         connection.execute(read_sql(file).query)
     connection.execute("commit")
-    names = re.findall(r"create macro (\w+)", macros())
+    names = re.findall(r"create macro \"?(\w+)", macros())
     insert(connection, "relations", ({"name": name, "topic": "macros"} for name in names))
-
-
-def _limit_memory(connection: Connection, n_input_bytes: int) -> None:
-    """Unless the user set a limit, take a modest one: spilling costs little."""
-
-    if not os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
-        megabytes = min(max(700, n_input_bytes >> 20), 3000)
-        connection.execute(
-            f"set memory_limit = '{megabytes}MiB'; set variable may_lift_memory_limit = true"
-        )
 
 
 def store_declarations(reader: Reader, stored: Stored) -> None:
@@ -123,20 +124,11 @@ def _refuse_without_labels(connection: Connection) -> None:
 
 
 def _fill(
-    connection: Connection, release: Release, scratch: Path, options: Options, cluster: "Cluster | None"
+    reader: Reader, hashes: dict[Path, Future[str]], options: Options, cluster: "Cluster | None"
 ) -> None:
-    manifest = release.manifest
-    reader = Reader(connection, release, scratch)
-    sections = {role: getattr(manifest, role) for role in DATA_ROLES if not cluster}
-    paths = {f.path for role, spec in sections.items() if spec for f in release.files(spec, role)}
-    if not options.memory_limit:
-        _limit_memory(connection, sum(path.stat().st_size for path in paths))
+    connection, release, manifest = reader.connection, reader.release, reader.release.manifest
     options.progress("reading files")
-    # DuckDB lets go of the interpreter while it reads, so this work is done meanwhile.
-    with ThreadPoolExecutor(1) as background:
-        background.submit(catalog)
-        hashes = {path: background.submit(sha256, path) for path in paths}
-        stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
+    stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
     store_declarations(reader, stored)
     extras.store_annotator_attributes(reader, stored)
     analyses = OPTIONAL if options.analyse and not cluster else ()
@@ -183,13 +175,19 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
         if options.gated_text:
             raise InputError("--gated-text is not available with --engine spark")
         engine = connected(release, options.master)
+    sections = {role: getattr(manifest, role) for role in DATA_ROLES if options.engine != "spark"}
+    paths = {f.path for role, spec in sections.items() if spec for f in release.files(spec, role)}
     with (
         staged(target, manifest.name, is_private=bool(options.gated_text)) as path,
-        _create(path.absolute(), options) as connection,
+        _create(path.absolute(), options, sum(p.stat().st_size for p in paths)) as connection,
         engine as cluster,
+        ThreadPoolExecutor(1) as background,
     ):
+        # DuckDB lets go of the interpreter while it reads, so this work is done meanwhile.
+        background.submit(catalog)
+        hashes = {one: background.submit(sha256, one) for one in paths}
         try:
-            _fill(connection, release, path.parent, options, cluster)
+            _fill(Reader(connection, release, path.parent), hashes, options, cluster)
             options.progress("writing")
             connection.execute("use memory; checkpoint warehouse; detach warehouse")
         except duckdb.OutOfMemoryException:

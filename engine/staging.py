@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event, Thread
 
 from ..errors import InputError
 from ..warehouse import column, one_row, reading
@@ -78,6 +79,28 @@ def private_folder(target: Path) -> Iterator[Path]:
         sweeper.communicate()
 
 
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _flushing(path: Path) -> Iterator[None]:
+    """Send the file to disk while it is being built, so that the last flush has little to wait for."""
+    is_done = Event()
+
+    def keep_flushing() -> None:
+        while not is_done.wait(0.4):
+            with suppress(OSError):
+                _flush(path)
+
+    Thread(target=keep_flushing, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()
+
+
 @contextmanager
 def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
     """A path to build at. If the block ends well, the file there becomes the target."""
@@ -87,14 +110,14 @@ def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with private_folder(target) as folder:
         built = folder / "warehouse.duckdb"
-        yield built
+        with _flushing(built):
+            yield built
         log = target.with_name(target.name + ".wal")
         # The user may have added a table meanwhile.
         if target.exists() and (log.exists() or not before or target.stat().st_mtime_ns != before.st_mtime_ns):
             refuse_to_replace(target, release)
         if is_private or before:
             built.chmod(0o600 if is_private or not before else before.st_mode & 0o777)
-        with built.open("rb+") as file:
-            os.fsync(file.fileno())
+        _flush(built)
         log.unlink(missing_ok=True)
         built.replace(target)

@@ -15,9 +15,9 @@ select
     greatest(a.group_name, b.group_name) as group_b,
     count(*) as n_pairs,
     cast(sum(p.n_items) as bigint) as n_items,
-    weighted_avg(p.observed, p.n_items) as observed,
-    weighted_avg(p.cohen_kappa, p.n_items) as cohen_kappa,
-    weighted_avg(p.gwet_ac1, p.n_items) as gwet_ac1
+    mean_by(p.observed, p.n_items) as observed,
+    mean_by(p.cohen_kappa, p.n_items) as cohen_kappa,
+    mean_by(p.gwet_ac1, p.n_items) as gwet_ac1
 from pair_agreement as p
 inner join annotator_attributes as a on p.annotator_a = a.annotator
 inner join annotator_attributes as b on p.annotator_b = b.annotator and a.attribute = b.attribute

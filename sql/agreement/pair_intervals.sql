@@ -8,7 +8,8 @@ with pairs as (
     select
         * exclude (cohen_kappa, scott_pi, gwet_ac1, kappa_linear, kappa_quadratic),
         unnest(['cohen_kappa', 'scott_pi', 'gwet_ac1', 'kappa_linear', 'kappa_quadratic']) as coefficient,
-        unnest([cohen_kappa, scott_pi, gwet_ac1, kappa_linear, kappa_quadratic]) as value
+        unnest([cohen_kappa, scott_pi, gwet_ac1, kappa_linear, kappa_quadratic]) as value,
+        unnest([0, 0, 0, 1, 2]) as exponent
     from pair_agreement
 ),
 
@@ -26,12 +27,11 @@ cell_terms as (
         c.label_a,
         c.label_b,
         c.n_items as n_cell,
-        case p.coefficient when 'kappa_linear' then 1 when 'kappa_quadratic' then 2 else 0 end as exponent,
-        max(if(c.label_a = c.label_b, 0, power(abs(a.scale_value - b.scale_value), exponent))) as distance,
+        max(if(c.label_a = c.label_b, 0, power(abs(a.scale_value - b.scale_value), p.exponent))) as distance,
         sum(
-            if(m.label_no = c.label_a, 0, power(abs(a.scale_value - k.scale_value), exponent))
+            if(m.label_no = c.label_a, 0, power(abs(a.scale_value - k.scale_value), p.exponent))
             * if(p.coefficient in ('scott_pi', 'gwet_ac1'), (m.n_a + m.n_b) / 2, m.n_b)
-            + if(m.label_no = c.label_b, 0, power(abs(b.scale_value - k.scale_value), exponent))
+            + if(m.label_no = c.label_b, 0, power(abs(b.scale_value - k.scale_value), p.exponent))
             * if(p.coefficient in ('scott_pi', 'gwet_ac1'), (m.n_a + m.n_b) / 2, m.n_a)
         ) / (2 * p.n_items) as spread,
         if(p.coefficient = 'gwet_ac1', 1 - spread / (max(a.n_labels) - 1), spread) as by_chance

@@ -13,9 +13,9 @@ select
     b.label,
     count(*) as n_annotators,
     cast(sum(b.n_items) as bigint) as n_ratings,
-    weighted_avg(b.annotator_rate, b.n_items) as annotator_rate,
-    weighted_avg(b.gold_rate, b.n_items) as gold_rate,
-    weighted_avg(b.bias, b.n_items) as bias,
+    mean_by(b.annotator_rate, b.n_items) as annotator_rate,
+    mean_by(b.gold_rate, b.n_items) as gold_rate,
+    mean_by(b.bias, b.n_items) as bias,
     bool_or(a.is_meant_to_differ) as is_meant_to_differ
 from annotator_bias as b
 inner join annotator_attributes as a on b.annotator = a.annotator

@@ -20,7 +20,7 @@ tallied as (
         s.left_out,
         s.value,
         t.positive,
-        arg_max(s.label, (s.n_items, s.label)) as commonest,
+        first(s.label order by s.n_items desc, s.label asc) as commonest,
         sum(s.n_items) as n_value,
         sum(if(s.label = t.positive, s.n_items, 0)) as n_positives
     from seen as s
@@ -51,7 +51,9 @@ select
     s.value,
     case
         when s.positive is null then s.commonest
-        when s.rate >= arg_max(s.rate, (s.f1, s.rate)) over (partition by s.task, s.kind, s.feature, s.left_out)
+        when s.rate >= first_value(s.rate) over (
+            partition by s.task, s.kind, s.feature, s.left_out order by s.f1 desc, s.rate desc
+        )
             then s.positive
         else l.label
     end as predicted

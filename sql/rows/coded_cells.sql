@@ -3,8 +3,8 @@
 -- Build: table
 select
     c.source_no,
-    c.row_no,
-    i.item_no,
+    row_key(c.row_no) as row_no,
+    row_key(i.item_no) as item_no,
     coalesce(i.cell_no, 0) as cell_no,
     coalesce(r.rater_no, 0) as rater_no,
     s.spelling_no

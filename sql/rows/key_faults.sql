@@ -26,9 +26,8 @@ select distinct
 from label_cells
 where source_no > 0 and (item_id is null or rater is null)
 union all
-select 'repeated_item' as fault, 0 as source_no, 'item' as subject, i.item_no as row_no, i.item_id, '' as detail
-from item_rows as i
-inner join repeated_items as r on i.item_id = r.item_id and i.item_no > r.first_item_no
+select 'repeated_item' as fault, 0 as source_no, 'item' as subject, item_no as row_no, item_id, '' as detail
+from repeated_items
 union all
 select distinct
     'repeated_rating' as fault, p.source_no, 'item' as subject, p.row_no, k.item_id, r.rater as detail

@@ -1,32 +1,19 @@
 -- Which ratings repeat an earlier one by the same rater on the same item?
 -- Row: one later rating. The order column decides what is earlier, then the file's order.
 -- Build: table
-with identified as (
+-- Unless: has_no_repeats
+with identified as not materialized (
     select source_no, row_no, item_no, rater_no, task_no, label_no
     from cell_answers
     where task_no = root_task_no and (rater_no > 0 or source_no = 0)
-),
-
--- Distinct raters nearly always set distinct bits in one of the masks, so few items need sorting.
-suspects as (
-    select
-        task_no,
-        item_no
-    from identified
-    group by task_no, item_no
-    having
-        count(*) > bit_count(bit_or(cast(1 as bigint) << (rater_no % 61)))
-        and count(*) > bit_count(bit_or(cast(1 as bigint) << (rater_no % 59)))
 ),
 
 repeated_keys as (
     select
         a.task_no,
         a.item_no,
-        a.rater_no,
-        min(a.label_no) != max(a.label_no) as is_conflicting
+        a.rater_no
     from identified as a
-    inner join suspects as s on a.task_no = s.task_no and a.item_no = s.item_no
     group by a.task_no, a.item_no, a.rater_no
     having count(*) > 1
 ),
@@ -39,7 +26,6 @@ ranked as (
         a.rater_no,
         a.task_no,
         a.label_no,
-        k.is_conflicting,
         o.order_key,
         row_number() over (
             partition by a.task_no, a.item_no, a.rater_no order by o.order_key, a.row_no

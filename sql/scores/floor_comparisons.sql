@@ -20,7 +20,7 @@ with partial as (
     from system_scores as s
     inner join tasks as t on s.task = t.task
     inner join (
-        select task, dimension, slice, system, arg_max(label, (n_label, label)) as commonest
+        select task, dimension, slice, system, first(label order by n_label desc, label asc) as commonest
         from system_class_scores
         group by all
     ) as c on s.task = c.task and s.dimension = c.dimension and s.slice = c.slice and s.system = c.system
