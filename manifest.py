@@ -186,13 +186,20 @@ class Task(Section):
     files: list[Literal["gold", "annotations"]] = ["gold", "annotations"]
     map: dict[str, Text] = {}
     empty: Text | None = None
-    one_hot: str | None = None
+    one_hot: str | dict[str, str] | None = None
     multi: bool = False
     separator: Annotated[str, Field(min_length=1)] = ";"
     when: Annotated[dict[str, Texts], Field(max_length=1)] = {}
     asked_in: Annotated[dict[str, Texts], Field(max_length=1)] = {}
     required: bool = False
     annotators_may_use: Texts = []
+
+    @property
+    def one_hot_columns(self) -> dict[str, str]:
+        """For each value, the column that marks it."""
+        if isinstance(self.one_hot, str):
+            return {label: self.one_hot.replace("{label}", label) for label in self.labels}
+        return self.one_hot or {}
 
     def label(self, spelling: str) -> str:
         """The declared label that a spelling in the manifest stands for."""
@@ -213,7 +220,7 @@ class Task(Section):
             if len(self.labels) != 2 or self.multi:
                 raise ValueError("`positive` is for a single-valued task with exactly two `labels`")
             self.positive = self.label(self.positive)
-        if self.one_hot and "{label}" not in self.one_hot:
+        if isinstance(self.one_hot, str) and "{label}" not in self.one_hot:
             raise ValueError('`one_hot` is a pattern of column names, such as "type_{label}"')
         if self.labels:
             self.map = {written: self.label(label) for written, label in self.map.items()}
@@ -344,7 +351,8 @@ class Remote(Section):
 
 class Design(Section):
     tied_to_labels: Texts = []
-    shared_texts: bool | str = False
+    shared_texts: bool = False
+    text_group: str | None = None
     groups_differ: Texts = []
     repeated_ratings: bool = False
     partial_gold: bool = False

@@ -160,7 +160,9 @@ def reports(bench: Bench) -> None:
 
 def audit(bench: Bench) -> None:
     command = bench.small("audit")
-    bench.compare(f"audit {command[2]}, beside import great_expectations", [command], [[sys.executable, "-c", "import great_expectations"]])
+    # Where PySpark is installed, the import stops early in a program that has no __file__.
+    bare = [sys.executable, "-c", "__file__ = ''; import great_expectations"]
+    bench.compare(f"audit {command[2]}, beside import great_expectations", [command], [bare])
 
 
 def dawid_skene(bench: Bench) -> None:

@@ -22,7 +22,7 @@ def _cell(name: str, spec: KeyedFile, table: str = "") -> str:
 
 
 def _item_rows(manifest: Manifest) -> str:
-    spec, group = manifest.item_file, manifest.design.shared_texts
+    spec, group = manifest.item_file, manifest.design.text_group
     parts = [f"coalesce({_cell(name, spec)}, '')" for name in spec.slice_columns]
     cell_key = f"concat_ws(chr(31), {', '.join(parts)})" if parts else "''"
     return f"""
@@ -32,7 +32,7 @@ def _item_rows(manifest: Manifest) -> str:
             {cell_key} as cell_key,
             {joined_text([_cell(name, spec) for name in spec.text])} as text,
             {_cell(spec.span, spec) if spec.span else NO_TEXT} as span,
-            nullif({identifier(group) if isinstance(group, str) else NO_TEXT}, '') as text_group
+            nullif({identifier(group) if group else NO_TEXT}, '') as text_group
         from items"""
 
 
@@ -83,7 +83,7 @@ def _shared_cells(manifest: Manifest, stored: Stored) -> str:
     if marks and table and (marks.path != spec.path or shapes.is_row_per_rating(manifest)):
         # Each rater has their own labels and evidence.
         own = {"item_id", "column_1", spec.span or "", *(task.column for task in manifest.tasks)}
-        own |= {(t.one_hot or "").replace("{label}", x) for t in manifest.tasks for x in t.labels}
+        own |= {name for task in manifest.tasks for name in task.one_hot_columns.values()}
         own |= {*spec.columns.values(), *marks.columns.values(), *spec.item, *marks.item}
         skipped = set(map(fold, own)) - (declared - {fold(spec.span or "")})
         pairs = {n: n for n in stored.items.columns if fold(n) not in skipped and table.find(n)}

@@ -138,7 +138,7 @@ def declared_tables(manifest: Manifest, stored: Stored) -> dict[str, Rows]:
             | {
                 "repeated_ratings": design.repeated_ratings,
                 "partial_gold": design.partial_gold,
-                "shared_texts": design.shared_texts is True,
+                "shared_texts": design.shared_texts,
             }
         ],
         "selections": [

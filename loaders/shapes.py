@@ -20,6 +20,7 @@ def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
     """Every name that a section might look for, which is how its header row is recognised."""
     names = [*spec.item, *spec.explode, *spec.skip]
     names += [spec.columns.get(task.name, task.column) for task in manifest.tasks]
+    names += [name for task in manifest.tasks for name in task.one_hot_columns.values()]
     if isinstance(spec, Items):
         names += [*described_columns(manifest, spec)]
     if isinstance(spec, Annotations):
@@ -30,8 +31,7 @@ def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
 
 
 def described_columns(manifest: Manifest, spec: Items) -> list[str]:
-    group = manifest.design.shared_texts if spec is manifest.item_file else None
-    others = [spec.span, group if isinstance(group, str) else None]
+    others = [spec.span, manifest.design.text_group]
     return [*spec.text, *spec.slice_columns, *filter(None, others)]
 
 
@@ -97,7 +97,7 @@ def skip_condition(table: Table, spec: KeyedFile) -> str | None:
 
 
 def _one_hot(table: Table, task: Task) -> str:
-    cells = {x: table.column((task.one_hot or "").replace("{label}", x)) for x in task.labels}
+    cells = {label: table.column(name) for label, name in task.one_hot_columns.items()}
     chosen = [
         f"case when label_key({cell}) in ('1', 'true', 'yes', 'x') then {literal(label)} "
         f"when label_key({cell}) not in ('0', 'false', 'no', '') "

@@ -24,7 +24,7 @@ def _only_in(side: str, other: str, relation: str, keys: str) -> str:
     return f"select {keys} from {side}.{relation} except all select {keys} from {other}.{relation}"
 
 
-IDS = "(select distinct item_id from {}.item_keys where item_id is not null)"
+IDS = "(select distinct item_id from {}.item_rows where item_id is not null)"
 RATED = "task, item_id, annotator"
 # Each returns item_id, subject, old and new. Item text is compared, and never shown.
 ROW_CHANGES = {
@@ -35,10 +35,10 @@ ROW_CHANGES = {
         from old.gold_labels as o join new.gold_labels as n using (task, item_id) where o.label != n.label""",
     "labels_added": """
         select item_id, concat(item_id, ' ', task), null, label from new.gold_labels
-        semi join old.item_keys using (item_id) anti join old.gold_labels using (task, item_id)""",
+        semi join old.item_rows using (item_id) anti join old.gold_labels using (task, item_id)""",
     "labels_removed": """
         select item_id, concat(item_id, ' ', task), label, null from old.gold_labels
-        semi join new.item_keys using (item_id) anti join new.gold_labels using (task, item_id)""",
+        semi join new.item_rows using (item_id) anti join new.gold_labels using (task, item_id)""",
     "texts_changed": """
         select distinct item_id, item_id, null, null
         from (select item_id, min(hash(text)) as text from old.item_rows group by all) as o
@@ -47,6 +47,7 @@ ROW_CHANGES = {
     "slices_changed": """
         select item_id, concat(item_id, ' ', dimension), o.slice, n.slice
         from old.item_slices as o join new.item_slices as n using (item_id, dimension)
+        semi join old.item_rows using (item_id) semi join new.item_rows using (item_id)
         where o.slice != n.slice
         and dimension in (select dimension from new.dimensions where dimension_no > 0 and second_column is null)""",
     "annotations_changed": """

@@ -31,7 +31,7 @@ def overview(connection: Connection) -> str:
         select * from floors where dimension = 'all' and metric != 'macro_f1'
         and task = (select task from tasks where task_no = 0) order by metric desc""")  # fmt: skip
     scores = [f"{f['metric'].replace('f1', 'F1')} {shown(f['floor'])} ({f['predictor']})" for f in floors]
-    return f"{text}." + f" Floors: {', '.join(scores)}." * bool(scores)
+    return f"{text}. Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else f"{text}."
 
 
 def tally(findings: list[Finding]) -> str:

@@ -4,7 +4,7 @@
 -- sqrt(chance / (n * (1 - chance))).
 -- Null: the figures against the reference, if it covers none of their items.
 -- .n_items: items that they rated
--- .coverage: that as a share of the slice
+-- .coverage: that as a share of the slice's items that have a rating or a gold label
 -- .n_compared: those that the reference covers
 -- .accuracy: their agreement with the reference
 -- .kappa: the same, corrected for chance
@@ -41,7 +41,10 @@ select
     coalesce(c.n_items >= k.min_items and kappa <= z95() * se and kappa + z95() * se < 0.3, false)
         as is_at_chance
 from summed as a
-inner join slices as s on a.dimension = s.dimension and a.slice = s.slice
+inner join (
+    select task, dimension, slice, sum(n_items) as n_items from vote_counts
+    group by task, dimension, slice
+) as s on a.task = s.task and a.dimension = s.dimension and a.slice = s.slice
 cross join settings as k
 left join summed as c
     on

@@ -5,11 +5,13 @@
 -- .direction: 1 for more positives than the reference, -1 for fewer
 -- .onset: the position from which the gap built up
 -- .own_shift: their positive rate from the onset on, less their rate before it
+-- .gap_shift: the same difference for their gap from the reference
 with levels as (
     select
         task_no,
         rater_no,
         max(n_positive) as n_positive,
+        sum(gap) as gap_sum,
         greatest(coalesce(avg(gap_step * gap_step) / 2, 0), 0.1) / 0.3
         * ln(100 * sum(count(*)) over (partition by task_no)) as alarm_level
     from rating_sequence
@@ -41,7 +43,8 @@ alarms as (
         min(c.position) as position,
         arg_min(c.item_no, c.position) as item_no,
         max(c.n_items) as n_items,
-        max(l.n_positive) as n_positive
+        max(l.n_positive) as n_positive,
+        max(l.gap_sum) as gap_sum
     from climbs as c
     inner join levels as l on c.task_no = l.task_no and c.rater_no = l.rater_no
     where c.climb > l.alarm_level
@@ -56,10 +59,12 @@ select
     a.item_no,
     coalesce(max(c.position), 0) + 1 as onset,
     ratio(a.n_positive - max(c.n_positive), a.n_items - max(c.position))
-    - ratio(max(c.n_positive), max(c.position)) as own_shift
+    - ratio(max(c.n_positive), max(c.position)) as own_shift,
+    ratio(a.gap_sum - arg_max(c.gap_sum, c.position), a.n_items - max(c.position))
+    - ratio(arg_max(c.gap_sum, c.position), max(c.position)) as gap_shift
 from alarms as a
 left join climbs as c
     on
         a.task_no = c.task_no and a.rater_no = c.rater_no and a.direction = c.direction
         and a.position > c.position and c.climb = 0
-group by a.task_no, a.rater_no, a.direction, a.position, a.item_no, a.n_items, a.n_positive
+group by a.task_no, a.rater_no, a.direction, a.position, a.item_no, a.n_items, a.n_positive, a.gap_sum

@@ -7,7 +7,8 @@
 -- .held_out_f1: its F1 over five folds, each predicted from the other four
 -- .floor_f1: the best F1 of a constant answer on the same items
 -- .is_by_design: whether the manifest says that this column is tied to the labels
--- .is_flagged: whether it clears the floor by min_shortcut_margin, held out, within max_shortcut_p
+-- .is_flagged: whether it clears the floor (for macro F1, also guessing) by min_shortcut_margin,
+--   held out, with a p-value within max_shortcut_p
 with guesses as (
     select c.task, c.kind, c.feature, f.is_held_out, c.label, r.predicted, c.n_items
     from feature_counts as c
@@ -54,7 +55,9 @@ scored as (
         cast(max(c.n_all) as bigint) as n_items,
         avg(c.f1) filter (where not c.is_held_out) as f1,
         avg(c.f1) filter (where c.is_held_out) as held_out_f1,
-        max(guesser_f1(ratio(c.n_class, c.n_all), 1)) / count(distinct c.class) as floor_f1
+        max(guesser_f1(ratio(c.n_class, c.n_all), 1)) / count(distinct c.class) as floor_f1,
+        -- Guessing at the base rates has this macro F1, which beats any constant answer.
+        if(max(t.positive) is null, 1 / count(distinct c.class), 0) as guessing_f1
     from classes as c
     inner join tasks as t on c.task = t.task
     where c.class = t.positive or t.positive is null
@@ -93,7 +96,7 @@ select
     coalesce(d.is_tied_to_labels, false) as is_by_design,
     coalesce(
         p.p_value * count(*) over () <= k.max_shortcut_p
-        and s.held_out_f1 - s.floor_f1 >= k.min_shortcut_margin and not is_by_design,
+        and s.held_out_f1 - greatest(s.floor_f1, s.guessing_f1) >= k.min_shortcut_margin and not is_by_design,
         false
     ) as is_flagged
 from scored as s

@@ -5,9 +5,8 @@ with all_cells as (
     select cell_no, cell_key, n_items from cells
     union all
     -- Annotated items that the item file lacks have no slice values.
-    select 0 as cell_no, '' as cell_key, count(*) as n_items
+    select distinct 0 as cell_no, '' as cell_key, 0 as n_items
     from orphan_items
-    having count(*) > 0
 ),
 
 cell_values as (

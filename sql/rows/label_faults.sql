@@ -46,7 +46,7 @@ judged as (
 ),
 
 found as (
-    select 'off_scale' as fault, source_no, question, row_no, item_no, left(stray, 40) as detail
+    select 'off_scale' as fault, source_no, question, row_no, item_no, left(stray, 80) as detail
     from judged
     where stray is not null
     union all

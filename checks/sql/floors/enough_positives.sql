@@ -13,7 +13,10 @@ select
         list(concat(b.slice, ' (', b.n_label, ')') order by b.n_label, b.slice) filter (where b.has_too_few),
         3, count(*) filter (where b.has_too_few)
     ) as found,
-    format('Too few positives to score {} by {}: {}.', b.task, b.dimension, found) as message,
+    if(
+        b.dimension = 'all', format('Too few positives to score {}: {}.', b.task, value),
+        format('Too few positives to score {} by {}: {}.', b.task, b.dimension, found)
+    ) as message,
     'report base-rates --by ' || b.dimension as see
 from base_rates as b
 inner join tasks as t on b.task = t.task

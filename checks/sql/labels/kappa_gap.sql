@@ -34,8 +34,8 @@ select
     concat('kappa near AC1 ', fixed(gwet_ac1)) as expected,
     concat('kappa ', fixed(cohen_kappa), ' for ', annotator_a, ' and ', annotator_b, in_slice(dimension, slice)) as found,
     format(
-        'AC1 is {} but kappa {} for {} and {}{} ({}): agreement rests on the common label.',
-        fixed(gwet_ac1), fixed(cohen_kappa), annotator_a, annotator_b, in_slice(dimension, slice),
+        'AC1 is {} but kappa {} for {} and {} on {}{} ({}).',
+        fixed(gwet_ac1), fixed(cohen_kappa), annotator_a, annotator_b, task, in_slice(dimension, slice),
         counted(n_items, 'item')
     ) as message,
     if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see

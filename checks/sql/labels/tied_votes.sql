@@ -13,5 +13,5 @@ select
     format('The vote on {} is tied for {}, which gold-based figures leave out.', a.task, counted(a.n_ties, 'item')) as message
 from adjudication as a
 inner join tasks as t on a.task = t.task
-where a.dimension = 'all' and t.is_primary and not t.has_gold and not t.is_continuous
+where a.dimension = 'all' and t.is_primary and t.category is null and not t.has_gold and not t.is_continuous
 order by value desc, key asc

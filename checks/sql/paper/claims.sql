@@ -9,10 +9,12 @@ with shown as (
     select
         r.*,
         concat(coalesce(r.about, r.claim), ' (' || nullif(r.source, '') || ')') as named,
-        if(
-            r.computed = round(r.computed), format('{:,.0f}', r.computed),
-            format('{:.6g}', r.computed)
-        ) as given,
+        case
+            when ends_with(r.printed, '%') then format('{:.6g}%', 100 * r.computed)
+            when r.computed = round(r.computed) then format('{:,.0f}', r.computed)
+            else format('{:.6g}', r.computed)
+        end as given,
+        c.rowid as place,
         greatest(c.low - r.computed, r.computed - c.high, 1e-12) as distance
     from claim_results as r
     inner join claims as c on r.claim = c.claim
@@ -33,4 +35,4 @@ select
         )
     ) as message
 from shown
-order by distance / greatest(abs(computed), 1e-9) desc, key asc
+order by place
