@@ -13,6 +13,7 @@ from .errors import InputError, nearest
 from .quoting import identifier, literal
 
 FORMAT_VERSION = 1
+MOST_MEMORY_MB = 3000
 Connection = duckdb.DuckDBPyConnection
 
 
@@ -36,6 +37,16 @@ def new_session(threads: int | None = None, memory_limit: str | None = None) -> 
         raise InputError(f"bad threads or memory limit: {error}") from None
     connection.execute("set enable_progress_bar = false")
     return connection
+
+
+def limit_memory(connection: Connection, megabytes: int) -> bool:
+    """Set a default limit, unless the user has set one. Spilling to disk costs little."""
+    if os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
+        return False
+    if hasattr(os, "sysconf"):
+        megabytes = min(megabytes, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21)
+    connection.execute(f"set memory_limit = '{megabytes}MiB'")
+    return True
 
 
 def seal(connection: Connection) -> None:
@@ -84,6 +95,7 @@ def reading(**paths: Path) -> Iterator[Connection]:
             for alias, path in paths.items():
                 attach(connection, path, alias)
                 connection.execute(f"use {alias}")
+            limit_memory(connection, MOST_MEMORY_MB)
             folder = spills / f"labelaudit-{os.urandom(8).hex()}"
             connection.execute(f"set temp_directory = {literal(folder)}")
             seal(connection)
@@ -165,7 +177,6 @@ def listing(connection: Connection, name: str | None) -> Connection:
             from duckdb_columns() where lower(table_name) = lower({literal(name)})
             and database_name = current_database() order by column_index""")
     return connection.execute("""
-        select r.name, string_agg(c.column_name, ', ' order by c.column_index) as columns
-        from relations as r join duckdb_columns() as c on r.name = c.table_name
-        where c.database_name = current_database() and r.topic not in ('rows', 'details', 'counts')
-        group by r.name, r.topic order by r.topic = 'tables', r.topic, r.name""")
+        select name, array_to_string(columns, ', ') as columns from relations
+        where topic not in ('macros', 'rows', 'details')
+        order by topic in ('counts', 'tables'), topic != 'files', topic, name""")

@@ -33,6 +33,7 @@ def describe(connection: Connection) -> None:
             text = "as the release's file has it" if is_own else meaning(name, column)
             statements.append(f"comment on column {name}.{identifier(column)} is {literal(text)}")
         topic = file.topic if file else "rows" if name == "item_rows" else "files"
-        listed.append({"name": name, "topic": topic, "needs": sorted(file.needs) if file else ["rows"]})
+        needs = sorted(file.needs) if file else ["rows"]
+        listed.append({"name": name, "topic": topic, "needs": needs, "columns": relation["columns"]})
     connection.execute(";".join(["begin", *statements, "commit"]))
     insert(connection, "relations", listed)

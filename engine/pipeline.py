@@ -1,6 +1,5 @@
 """One load, from a release to a finished warehouse."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,7 +24,7 @@ from ..loaders.results import printed_results
 from ..loaders.user_checks import declared_checks
 from ..manifest import Predictions
 from ..quoting import literal
-from ..warehouse import FORMAT_VERSION, Connection, new_session, one_row
+from ..warehouse import FORMAT_VERSION, MOST_MEMORY_MB, Connection, limit_memory, new_session, one_row
 from .catalog import SQL, catalog, macros, read_sql
 from .comments import describe
 from .layers import build_layers
@@ -35,7 +34,7 @@ if TYPE_CHECKING:
     from .spark import Cluster
 
 LARGE_INPUT_BYTES = 50 << 20
-LEAST_MEMORY_MB, MOST_MEMORY_MB = 800, 3000
+LEAST_MEMORY_MB = 800
 NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
 NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"
 
@@ -54,11 +53,9 @@ class Options:
 
 def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
     connection = new_session(options.threads, options.memory_limit)
-    if not options.memory_limit and not os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
-        megabytes = min(max(LEAST_MEMORY_MB, n_input_bytes >> 20), MOST_MEMORY_MB)
-        connection.execute(
-            f"set memory_limit = '{megabytes}MiB'; set variable may_lift_memory_limit = true"
-        )
+    megabytes = min(max(LEAST_MEMORY_MB, n_input_bytes >> 20), MOST_MEMORY_MB)
+    if not options.memory_limit and limit_memory(connection, megabytes):
+        connection.execute("set variable may_lift_memory_limit = true")
     # Every client reads the oldest format. A later one stores text a third faster.
     version = "v1.0.0" if n_input_bytes < LARGE_INPUT_BYTES else "v1.3.0"
     # A failed load is thrown away whole, so it needs no write-ahead log.

@@ -136,7 +136,7 @@ class Cluster:
                     insert(connection, file.name, (row.asDict() for row in batch))
 
 
-def _session(master: str | None) -> Any:
+def start_session(master: str | None) -> Any:
     if not find_spec("pyspark"):
         raise InputError('--engine spark needs the spark extra: in a clone, run pip install ".[spark]"')
     home = os.environ.get("JAVA_HOME")
@@ -172,7 +172,7 @@ def connected(release: Release, master: str | None) -> Iterator[Cluster]:
     cluster = None
     try:
         with warnings.catch_warnings(action="ignore"):
-            cluster = Cluster(_session(master), release)
+            cluster = Cluster(start_session(master), release)
             yield cluster
     except Exception as error:
         if not type(error).__module__.startswith(("pyspark", "py4j")):

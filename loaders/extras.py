@@ -80,7 +80,7 @@ def joined_text(fields: list[str]) -> str:
     if not fields:
         return "cast(null as varchar)"
     text = fields[0] if len(fields) == 1 else f"concat_ws(chr(10), {', '.join(fields)})"
-    return f"case when stripped({text}) != '' then {text} end"
+    return f"case when is_filled({text}) then {text} end"
 
 
 def store_annotator_attributes(reader: Reader, stored: Stored) -> None:

@@ -152,21 +152,24 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
             return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
         return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
+    def rows_of(book: CalamineWorkbook, name: str) -> list[Row]:
+        sheet = book.get_sheet_by_name(name)
+        grid = [[shown(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)]
+        # A cell that is merged downwards holds for each of its rows.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for cells in grid[top + 1 : bottom + 1]:
+                cells[left : left + 1] = grid[top][left : left + 1]
+        return list(enumerate(grid, 1))
+
     try:
         with zipfile.ZipFile(file.path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise InputError(f"{file.name}: over the limit of 2 GB for an unpacked workbook")
         with file.path.open("rb") as binary:
-            book = CalamineWorkbook.from_filelike(binary)
+            book = CalamineWorkbook.from_filelike(binary, load_merged_cells=True)
         if spec.sheet and spec.sheet not in book.sheet_names:
             raise InputError(f"{file.name} has " + unknown("sheet", spec.sheet, book.sheet_names))
-        sheets = [
-            [
-                (number, [shown(cell) for cell in cells])
-                for number, cells in enumerate(book.get_sheet_by_name(name).to_python(False), 1)
-            ]
-            for name in ([spec.sheet] if spec.sheet else book.sheet_names)
-        ]
+        sheets = [rows_of(book, name) for name in ([spec.sheet] if spec.sheet else book.sheet_names)]
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(f"{file.name} is not a readable xlsx workbook") from None
     return max(sheets, key=lambda rows: (find_header(rows[:HEAD_ROWS], wanted)[1], bool(rows)))

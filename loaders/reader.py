@@ -24,7 +24,7 @@ def insert(connection: Connection, table: str, rows: Iterable[Mapping[str, Any]]
     """Add rows to a table. One JSON value is far quicker than a statement for each row."""
     listed = list(rows)
     if listed:
-        layout = {name: "varchar" for row in listed for name in row}
+        layout = {name: ["varchar"] if isinstance(v, list) else "varchar" for row in listed for name, v in row.items()}
         text = json.dumps(listed, ensure_ascii=False).encode(errors="replace").decode()
         connection.execute(
             f"insert into {table} by name select unnest("
@@ -55,7 +55,9 @@ class Reader:
                     raise InputError(f"{table.name} has no rows of {role}")
                 described = self.connection.execute(f"describe {name}").fetchall()
                 return replace(table, sql=name, columns=[row[0] for row in described], prefixes=[])
-            except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+            except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
+                if isinstance(error, duckdb.IOException) and "GZIP" not in str(error):
+                    raise
                 if REFUSAL in str(error):
                     raise InputError(str(error).split(REFUSAL, 1)[1].split("\n")[0]) from None
         names = ", ".join(file.name for file in self.release.files(spec, role))

@@ -199,7 +199,7 @@ def _wide(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
         pattern = spec.pattern.replace("{task}", name)
         cells = [table.column(pattern.replace("{annotator}", who)) for who in spec.annotators]
         selected.append(f"unnest([{', '.join(cells)}]) as {identifier(name)}")
-    is_rated = " or ".join(f"stripped({identifier(task.column)}) != ''" for task in tasks)
+    is_rated = " or ".join(f"is_filled({identifier(task.column)})" for task in tasks)
     return f"select * from (select {', '.join(selected)} from {table.sql}) where {is_rated}"
 
 

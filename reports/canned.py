@@ -96,7 +96,7 @@ REPORTS = {
         f"{PAIR} observed gwet_ac1:ac1 cohen_kappa:kappa kappa_linear:linear kappa_quadratic:quad", "rater_a, rater_b"),
     "pair-intervals": Report(
         "pair_intervals", "Pairwise coefficients with their intervals",
-        f"{PAIR} coefficient value {INTERVAL}", "annotator_a, annotator_b, coefficient"),
+        f"{PAIR} coefficient value {INTERVAL}", "rater_a, rater_b, coefficient"),
     "prevalence": Report(
         "pair_agreement", "Why AC1 and kappa part ways",
         f"{PAIR} gwet_ac1:ac1 cohen_kappa:kappa positive_agreement:pos negative_agreement:neg prevalence_index:prev bias_index:bias",
@@ -188,18 +188,16 @@ def _chosen(kind: str, asked: Sequence[str], known: list[str]) -> list[str]:
 
 
 def report_query(
-    connection: Connection, name: str, by: Sequence[str] = (), tasks: Sequence[str] = ()
+    connection: Connection, name: str, by: Sequence[str] = (), tasks: Sequence[str] = (), also: str = ""
 ) -> str:
     report = REPORTS[name]
     if reason := not_available(connection, f"from {report.view}"):
         raise InputError(reason)
-    columns = column(connection, f"""
-        select column_name from duckdb_columns() where table_name = {literal(report.view)}
-        and database_name = current_database() order by column_index""")  # fmt: skip
+    columns = column(connection, f"select unnest(columns) from relations where name = {literal(report.view)}")
     for option, asked, key in (("--by", by, "dimension"), ("--task", tasks, "task")):
         if asked and key not in columns:
             raise InputError(f"the {name} report has no {key}, so {option} does not apply")
-    where, order = [report.where], []
+    where, order = [report.where, also], []
     if "task" in columns:
         known = connection.execute("select task, is_primary from tasks order by task_no").fetchall()
         names = _chosen("task", tasks, [task for task, _ in known])

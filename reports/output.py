@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..warehouse import Connection, one_row
+from ..warehouse import Connection, column, one_row
 from . import terminal
 from .canned import REPORTS, report_query
 
@@ -14,9 +14,20 @@ def _remaining(result: Connection) -> Iterator[tuple[Any, ...]]:
         yield from batch
 
 
-def _print_more(n_more: int) -> None:
+def _print_more(n_more: int, things: str = "rows") -> None:
     if n_more > 0:
-        print(f"... and {n_more:,} more rows; --format csv prints them all.")
+        print(f"... and {n_more:,} more {things}; --format csv prints them all.")
+
+
+def _count_of_many_pairs(connection: Connection) -> int:
+    """The pairs of annotators on the only primary task; 0 if there are few, or several tasks."""
+    tasks = column(
+        connection, "select if(n_annotators > 50, task_no, null) from tasks join task_sizes using (task_no) where is_primary"
+    )
+    if len(tasks) != 1 or tasks[0] is None:
+        return 0
+    query = f"select distinct rater_a, rater_b from pair_counts where task_no = {tasks[0]} and slice_no = 1"
+    return one_row(connection, f"select count(*) from ({query})")[0]
 
 
 def print_rows(
@@ -44,14 +55,22 @@ def print_report(
     if output_format != "table":
         print_result(connection.execute(query), output_format)
         return
-    result = connection.execute(f"{query} limit {terminal.MAX_ROWS + 1}")
-    columns, rows = [described[0] for described in result.description], result.fetchall()
-    n_rows, n_tasks = len(rows), 0
-    if n_rows > terminal.MAX_ROWS:
-        task = "task" if "task" in columns else "1"
-        n_rows, n_tasks = one_row(connection, f"select count(*), count(distinct {task}) from ({query})")
-    print(terminal.compact(report.title, report.shown, columns, rows[: terminal.MAX_ROWS], n_tasks <= 1))
-    _print_more(n_rows - terminal.MAX_ROWS)
+    n_pairs = _count_of_many_pairs(connection) if report.view.startswith("pair_") and not (by or tasks) else 0
+    # The first screen of many pairs nearly always needs only the first few annotators.
+    first_few = [report_query(connection, name, also=f"rater_a <= {n}") for n in (2, 60) if n_pairs]
+    for attempt in (*first_few, query):
+        result = connection.execute(f"{attempt} limit {terminal.MAX_ROWS + 1}")
+        columns, rows = [described[0] for described in result.description], result.fetchall()
+        if len(rows) > terminal.MAX_ROWS:
+            break
+    is_cut = len(rows) > terminal.MAX_ROWS
+    print(terminal.compact(report.title, report.shown, columns, rows[: terminal.MAX_ROWS]))
+    if is_cut and n_pairs:
+        place = columns.index("annotator_a")
+        _print_more(n_pairs - len({row[place : place + 2] for row in rows[: terminal.MAX_ROWS]}), "pairs")
+    elif is_cut:
+        unsorted = query.split("\norder by ")[0]
+        _print_more(one_row(connection, f"select count(*) from ({unsorted})")[0] - terminal.MAX_ROWS)
     if report.then:
         print()
         is_sliced = REPORTS[report.then].view == "group_agreement"

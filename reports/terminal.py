@@ -81,15 +81,13 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
 
 
 def compact(
-    title: str, wanted: str, columns: list[str], rows: Sequence[Sequence[Any]], is_whole: bool
+    title: str, wanted: str, columns: list[str], rows: Sequence[Sequence[Any]]
 ) -> str:
     """A report's chosen columns. Keys that never vary go into the title, and empty columns go."""
     headings = {name: heading or name for name, _, heading in (c.partition(":") for c in wanted.split())}
     values = {name: [row[place] for row in rows] for place, name in enumerate(columns)}
     keys = [key for key in ("task", "dimension", "slice") if key in columns]
-    fixed = {key: values[key][0] for key in keys if len(set(values[key])) == 1 and is_whole}
-    if not is_whole:
-        fixed = {key: "all" for key in keys[-2:] if key != "task" and set(values[key]) == {"all"}}
+    fixed = {key: values[key][0] for key in keys if len(set(values[key])) == 1}
     title += "".join(f", {key} {value}" for key, value in fixed.items() if value != "all")
     varying = [key for key in keys if key not in fixed]
     if "dimension" in varying:

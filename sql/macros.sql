@@ -67,7 +67,9 @@ create macro row_key(row_no) as cast(row_no as integer);
 
 create macro data_row(row_no) as row_no + 1;
 
-create macro stripped(words) as trim(words, concat(' ', chr(9), chr(10), chr(13), chr(160)));
+create macro stripped(words) as regexp_replace(words, '^[\s\x{a0}]+|[\s\x{a0}]+$', '', 'g');
+
+create macro is_filled(words) as regexp_matches(words, '[^\s\x{a0}]');
 
 create macro composed(words) as nfc_normalize(words);
 

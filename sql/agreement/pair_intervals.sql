@@ -21,6 +21,8 @@ cell_terms as (
         p.slice,
         p.annotator_a,
         p.annotator_b,
+        p.rater_a,
+        p.rater_b,
         p.coefficient,
         p.value,
         p.n_items,
@@ -50,7 +52,7 @@ cell_terms as (
     inner join task_labels as k on p.task_no = k.task_no and m.label_no = k.label_no
     where p.value is not null and not t.is_continuous
     group by
-        p.task, p.dimension, p.slice, p.annotator_a, p.annotator_b, p.coefficient, p.value,
+        p.task, p.dimension, p.slice, p.annotator_a, p.annotator_b, p.rater_a, p.rater_b, p.coefficient, p.value,
         p.n_items, c.label_a, c.label_b, c.n_items
 ),
 
@@ -58,7 +60,7 @@ centred as (
     select
         *,
         sum(n_cell * by_chance) over (
-            partition by task, dimension, slice, annotator_a, annotator_b, coefficient
+            partition by task, dimension, slice, rater_a, rater_b, coefficient
         ) / n_items as expected
     from cell_terms
 ),
@@ -70,6 +72,8 @@ spreads as (
         slice,
         annotator_a,
         annotator_b,
+        rater_a,
+        rater_b,
         coefficient,
         value,
         n_items,
@@ -78,7 +82,7 @@ spreads as (
             n_items * (n_items - 1)
         )) as se
     from centred
-    group by task, dimension, slice, annotator_a, annotator_b, coefficient, value, n_items
+    group by task, dimension, slice, annotator_a, annotator_b, rater_a, rater_b, coefficient, value, n_items
 )
 
 select

@@ -14,20 +14,21 @@
 -- .paired_expected_gap: the sum of expected gaps over items with at least two ratings
 with joint_influence as (
     select
-        a.task_no,
-        a.slice_no,
+        p.task_no,
+        p.slice_no,
         a.metric,
         sum(p.n_items * a.influence * b.influence) as products
     from pair_counts as p
-    inner join conger_terms as a
+    -- Outer joins, or the planner may first pair every term with every other.
+    left join conger_terms as a
         on
             p.task_no = a.task_no and p.slice_no = a.slice_no and p.rater_a = a.rater_no
             and p.label_a = a.label_no
-    inner join conger_terms as b
+    left join conger_terms as b
         on
             p.task_no = b.task_no and p.slice_no = b.slice_no and p.rater_b = b.rater_no
             and p.label_b = b.label_no and a.metric = b.metric
-    group by a.task_no, a.slice_no, a.metric
+    group by p.task_no, p.slice_no, a.metric
 )
 
 select * from item_moments

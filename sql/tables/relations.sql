@@ -3,4 +3,5 @@
 -- .name: its name
 -- .topic: the folder of its SQL file
 -- .needs: the analyses that must have run for it to hold anything
-create table relations (name varchar, topic varchar, needs varchar[])
+-- .columns: its columns, which are quicker to read here than from a view
+create table relations (name varchar, topic varchar, needs varchar[], columns varchar[])

@@ -4,8 +4,9 @@
 -- Expect: <= max_kappa_gap
 -- See: report pairs
 -- Rank: 31
--- Applies: exists (from task_sizes where has_pairs and n_rating_pairs > 0)
--- Skipped: no two known annotators share an item, or their pairs are past the limit
+-- Applies: exists (from pair_counts where slice_no = 1 and n_items >= (select min_items / 2 from settings))
+--   and exists (from agreement_sums where family = 'fleiss' and metric = 'nominal' and expected < 0.7)
+-- Skipped: no known pair of annotators shares enough items, or no label is common enough for a gap
 with parted as (
     select p.*, p.gwet_ac1 - p.cohen_kappa as gap
     from pair_agreement as p
