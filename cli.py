@@ -1,7 +1,7 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
 import gc
-import signal
+
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ import typer
 from typer import Argument, Option
 
 from .errors import InputError
+from .interrupts import stop_queries_on_signal
 
 if TYPE_CHECKING:
     from .checks.findings import Finding
@@ -324,7 +325,7 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
 def main() -> None:
     # Imports make millions of objects and no garbage; collecting among them only costs time.
     gc.set_threshold(200_000, 100, 100)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_queries_on_signal()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore
     try:

@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 
 from .errors import InputError, nearest
+from .interrupts import SESSIONS
 from .quoting import identifier, literal
 
 FORMAT_VERSION = 1
@@ -35,6 +36,7 @@ def new_session(threads: int | None = None, memory_limit: str | None = None) -> 
         connection = duckdb.connect(config=config)
     except duckdb.Error as error:
         raise InputError(f"bad threads or memory limit: {error}") from None
+    SESSIONS.add(connection)
     connection.execute("set enable_progress_bar = false")
     return connection
 
@@ -127,7 +129,8 @@ def holds_gated_text(connection: Connection) -> bool:
 
 def not_available(connection: Connection, query: str) -> str | None:
     """Why a table that the query reads was left empty, if one was."""
-    named = set(re.findall(r'\b(?:from|join)\s+"?(\w+)', query.lower()))
+    (tree,) = one_row(connection, f"select json_serialize_sql({literal(query)})")
+    named = set(re.findall(r'"table_name":"(\w+)"', tree.lower()))
     skipped = connection.execute("""
         select r.name, a.note from relations as r, analyses as a
         where not a.has_run and list_contains(r.needs, a.analysis) order by a.analysis != 'rows'

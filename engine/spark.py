@@ -91,14 +91,14 @@ class Cluster:
         return frame
 
     def store(self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]) -> Table:
-        def has_value(query: str) -> bool:
-            return self.count(query) > 0
+        def first_row(query: str) -> Any:
+            return self.session.sql(translate(query)).first()
 
         columns = self._read(spec, role, wanted)
-        frame = self._keep(name, shape(Table(self.reading, "_file", columns, has_value)))
+        frame = self._keep(name, shape(Table(self.reading, "_file", columns, first_row)))
         if frame.isEmpty():
             raise InputError(f"{self.reading} has no rows of {role}")
-        return Table(self.reading, name, frame.columns[:-1], has_value)
+        return Table(self.reading, name, frame.columns[:-1], first_row)
 
     def open(self, reader: Reader) -> tuple[Stored, dict[str, str]]:
         """Read the release on the cluster. The warehouse gets its tables' columns and no rows."""
@@ -152,6 +152,8 @@ def start_session(master: str | None) -> Any:
         "spark.log.level": "OFF",
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.runSQLOnFiles": False,
+        # It trips over a union of checkpointed results.
+        "spark.sql.constraintPropagation.enabled": False,
         # Either would read users' text as something else, or miss a ragged row.
         "spark.sql.variable.substitute": False,
         "spark.sql.csv.parser.columnPruning.enabled": False,
@@ -177,7 +179,7 @@ def connected(release: Release, master: str | None) -> Iterator[Cluster]:
     except Exception as error:
         if not type(error).__module__.startswith(("pyspark", "py4j")):
             raise
-        causes = re.findall(r"\[[A-Z_.]{8,}\].*|SparkException: .*", str(error)) or [str(error).strip()]
+        causes = re.findall(r"\[[A-Z_.]{8,}\].*|\w+(?:Exception|Error): .*", str(error)) or [str(error).strip()]
         where = f"Spark failed on {cluster.reading}" if cluster else "Spark did not start"
         raise InputError(f"{where}: {causes[-1].splitlines()[0][:300]}") from None
     finally:

@@ -53,14 +53,14 @@ class Script:
             self.statements += [f"CREATE TEMPORARY VIEW {sources[-1]} USING {kind} OPTIONS ({listed})"] * (kind != "table")
         manifest = self.release.manifest
         unused = {task.column for task in manifest.tasks[1:]} if role == "predictions" else set()
-        table = Table(", ".join(spec.path), "_file", [n for n in dict.fromkeys(wanted) if n not in unused], lambda query: False)
+        table = Table(", ".join(spec.path), "_file", [n for n in dict.fromkeys(wanted) if n not in unused], lambda query: None)
         table.keeps_own_columns = False
         query = shape(table)
         used = [column for column in table.columns if (table.find(column) or "") in query]
         cast = ", ".join(f"cast({table.find(column)} as varchar) as {table.find(column)}" for column in used)
         text = " union all ".join(f"select {cast} from {source}" for source in sources)
         self.add_numbered(name, f"with _file as ({text}) {query}")
-        return Table(table.name, name, ["item_id", *(c for c in used if role == "predictions")], table.has_value)
+        return Table(table.name, name, ["item_id", *(c for c in used if role == "predictions")], table.first_row)
 
 
 def script(release: Release) -> str:

@@ -15,6 +15,7 @@ from .catalog import SqlFile, catalog, macros, upstream
 # The few helpers that have no portable form. None is a statistic.
 SPARK_MACROS = """
     create macro composed(words) as words;
+    create macro list_extract(things, place) as spark_element_at(things, cast(place as integer));
     create macro row_key(row_no) as row_no;
     create macro data_row(row_no) as cast(null as bigint);
     create macro iso_seconds(words) as cast(try_cast(words as timestamptz) as double);

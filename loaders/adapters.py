@@ -44,11 +44,9 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
         if spec.confidence:
             cell = f"replace({_cell(spec.confidence, spec)}, '%', '')"
             confidence = f"as_number({cell})"
-            if table.has_value(
-                f"select 1 from annotations where stripped({cell}) != '' and {confidence} is null limit 1"
-            ):
+            if stray := table.first_unreadable(cell, confidence):
                 raise InputError(
-                    f"{table.name}: {spec.confidence!r} must hold numbers. "
+                    f"{table.name}: {spec.confidence!r} must hold numbers, and {stray}. "
                     "List markers such as NA under `missing`"
                 )
     return f"select rowid as row_no, {order} as order_key, {confidence} as confidence from annotations"

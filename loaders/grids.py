@@ -153,7 +153,7 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
         return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
     def rows_of(book: CalamineWorkbook, name: str) -> list[Row]:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         grid = [[shown(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)]
         # A cell that is merged downwards holds for each of its rows.
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -166,7 +166,7 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
             if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise InputError(f"{file.name}: over the limit of 2 GB for an unpacked workbook")
         with file.path.open("rb") as binary:
-            book = CalamineWorkbook.from_filelike(binary, load_merged_cells=True)
+            book = CalamineWorkbook.from_filelike(binary)
         if spec.sheet and spec.sheet not in book.sheet_names:
             raise InputError(f"{file.name} has " + unknown("sheet", spec.sheet, book.sheet_names))
         sheets = [rows_of(book, name) for name in ([spec.sheet] if spec.sheet else book.sheet_names)]
@@ -199,7 +199,7 @@ def write_regular(file: Located, header: list[str], rows: Iterable[Row], out: Te
     first_lines: dict[int, int] = {}
     n_rows = 0
     for number, cells in rows:
-        if _is_blank(cells):
+        if _is_blank(cells) or cells == ["```"]:
             continue
         found = len(cells)
         if found >= n_named and _is_blank(cells[width:]):

@@ -39,10 +39,9 @@ def order_key(table: Table, spec: Annotations, *, is_portable: bool) -> str:
         )
         local = _parsed(f"regexp_replace({cell}, ' [A-Z]{{3}} ', ' ')", ["%a %b %d %H:%M:%S %Y"])
         readings["with a zone"] = f"({local} - 3600 * case {zones} end)"
-    filled = f"select 1 from {table.sql} where {cell} != ''"
 
     def fits(name: str) -> bool:
-        return name in readings and not table.has_value(f"{filled} and {readings[name]} is null limit 1")
+        return name in readings and not table.first_unreadable(cell, readings[name])
 
     chosen = next(filter(fits, readings), None)
     if chosen == "day first" and fits("month first"):
@@ -51,8 +50,10 @@ def order_key(table: Table, spec: Annotations, *, is_portable: bool) -> str:
             'Give an `order_format`, such as "%d/%m/%Y %H:%M"'
         )
     if chosen is None:
+        stray = table.first_unreadable(cell, f"coalesce({', '.join(readings.values())})")
         raise InputError(
-            f"{table.name}: {spec.order!r} must hold numbers, or dates all written one way. "
+            f"{table.name}: {spec.order!r} must hold numbers, or dates all written one way"
+            f"{f', and {stray}' if stray else ''}. "
             'For other dates give an `order_format`, such as "%d/%m/%Y %H:%M"'
         )
     return readings[chosen]

@@ -120,7 +120,7 @@ class Reader:
             name=", ".join(file.name for file in files[:3]) + ", ..." * (len(files) > 3),
             sql="(" + " union all ".join(parts) + ")",
             columns=[*columns.values(), *added],
-            has_value=lambda query: self.count(query) > 0,
+            first_row=lambda query: self.connection.execute(query).fetchone(),
             prefixes=exports.PREFIXES.get(getattr(spec, "export", None) or "", []),
             is_gated=role == "gated text",
         )

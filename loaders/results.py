@@ -48,6 +48,7 @@ KNOWN = {
     for alias in (name.replace("_", ""), *aliases)
 }
 BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "na", "nan"}
+SUMMARY_ROWS = {"total", "average", "avg", "mean", "median", "overall"}
 POOLED = {"pooled", "single", "none"}
 
 
@@ -118,6 +119,7 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
         is_mean = any(re.search(r"±|\+/?-", cell) for cell in scores.values())
+        is_mean = is_mean or fold(system).rstrip(".") in SUMMARY_ROWS
         aggregation = fold(cells.get("aggregation") or ("mean" if is_mean else spec.aggregation))
         described.append((scores, {
             "result_no": first_number + len(described),

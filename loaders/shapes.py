@@ -25,6 +25,8 @@ def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
         names += [*described_columns(manifest, spec)]
     if isinstance(spec, Annotations):
         names += [spec.annotator, *spec.annotators, *spec.counts.values()]
+        names += filter(None, [spec.order, spec.confidence])
+        names += manifest.annotators.groups if manifest.annotators else []
     if isinstance(spec, Predictions):
         names += [spec.system, *spec.systems]
     return names

@@ -1,7 +1,8 @@
 """A relation of text columns, and the names by which a manifest may ask for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..errors import InputError, nearest
 from ..manifest import fold
@@ -13,8 +14,8 @@ class Table:
     name: str
     sql: str
     columns: list[str]
-    has_value: Callable[[str], bool]
-    """Runs a query, and says whether it returned a row."""
+    first_row: Callable[[str], Sequence[Any] | None]
+    """Runs a query, and gives its first row if it has one."""
     prefixes: list[str] = field(default_factory=list)
     is_gated: bool = False
     keeps_own_columns: bool = True
@@ -37,9 +38,19 @@ class Table:
             if outer := by_fold.get(fold(".".join(parts[:cut]))):
                 steps = "".join("/" + p.replace("~", "~0").replace("/", "~1") for p in parts[cut:])
                 value = f"json_extract_string(try_cast({outer} as json), {literal(steps)})"
-                if self.has_value(f"select 1 from {self.sql} where {value} is not null limit 1"):
+                if self.first_row(f"select 1 from {self.sql} where {value} is not null limit 1"):
                     return value
         return None
+
+    def first_unreadable(self, cell: str, reading: str) -> str | None:
+        """Where a stored table first has a filled cell whose reading is NULL, in words."""
+        row = self.first_row(
+            f"select data_row(rowid), item_id, left({cell}, 40) from {self.sql} "
+            f"where is_filled({cell}) and {reading} is null order by rowid limit 1"
+        )
+        if not row:
+            return None
+        return f"item {row[1]!r} has {row[2]!r}" + f" in data row {row[0]}" * bool(row[0])
 
     def column(self, name: str, *, inner_first: bool = False, hint: str = "") -> str:
         if found := self.find(name, inner_first=inner_first):
