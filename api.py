@@ -41,10 +41,14 @@ class Warehouse:
     def report(self, name: str, by: Names = (), task: Names = ()) -> pd.DataFrame:
         """A canned report, with all its columns."""
         with warehouse.reading(warehouse=self.path) as connection:
-            query = canned.report_query(connection, canned.find_report(name), _listed(by), _listed(task))
+            query = canned.report_query(
+                connection, canned.find_report(name), _listed(by), _listed(task)
+            )
             return connection.execute(query).df()
 
-    def validate(self, accepted: PathLike | None = None, checks: Sequence[PathLike] = ()) -> pd.DataFrame:
+    def validate(
+        self, accepted: PathLike | None = None, checks: Sequence[PathLike] = ()
+    ) -> pd.DataFrame:
         """Every check's findings, worst first."""
         from .checks import gate, runner
 
@@ -79,9 +83,12 @@ def load(
     from .loaders.release import open_release
 
     options = pipeline.Options(
-        [Path(path) for path in _listed(predictions)], Path(gated_text) if gated_text else None,
-        analyse, threads, memory_limit,
-    )  # fmt: skip
+        [Path(path) for path in _listed(predictions)],
+        Path(gated_text) if gated_text else None,
+        analyse,
+        threads,
+        memory_limit,
+    )
     release = open_release(source, Path(data) if data else None, ref)
     return Warehouse(pipeline.load(release, Path(db) if db else None, options).absolute())
 
@@ -102,13 +109,22 @@ def from_frames(
 
     keys = dict(manifest)
     with tempfile.TemporaryDirectory() as folder, warehouse.new_session() as connection:
-        for role, frame in {"gold": gold, "annotations": annotations, "predictions": predictions}.items():
+        for role, frame in {
+            "gold": gold,
+            "annotations": annotations,
+            "predictions": predictions,
+        }.items():
             if frame is not None:
                 # A named index is a column that the user moved there.
-                connection.register("frame", frame.reset_index(drop=not any(frame.index.names)).rename(columns=str))
+                connection.register(
+                    "frame", frame.reset_index(drop=not any(frame.index.names)).rename(columns=str)
+                )
                 connection.execute(f"copy frame to {literal(Path(folder, f'{role}.parquet'))}")
                 section = keys.get(role, {})
-                section = {**(section[0] if isinstance(section, list) else section), "path": f"{role}.parquet"}
+                section = {
+                    **(section[0] if isinstance(section, list) else section),
+                    "path": f"{role}.parquet",
+                }
                 keys[role] = [section] if role == "predictions" else section
         # Other files that the manifest names, such as results tables, are in the current folder.
         release = Release(validated(Manifest, keys, "manifest"), Path(), Path(folder))

@@ -1,7 +1,6 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
 import gc
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,15 +31,25 @@ Format = StrEnum("Format", ["table", "csv", "json", "markdown", "latex"])
 Engine = StrEnum("Engine", ["duckdb", "spark"])
 FailOn = StrEnum("FailOn", ["error", "warning", "info", "never"])
 
-Source = Annotated[str, Argument(help="A built-in name, a manifest, or a folder with labelaudit.toml.")]
+Source = Annotated[
+    str, Argument(help="A built-in name, a manifest, or a folder with labelaudit.toml.")
+]
 Data = Annotated[Path | None, Option(help="The folder that holds the release's files.")]
 Target = Annotated[Path | None, Option(help="The warehouse to write. Default: NAME.duckdb.")]
-Db = Annotated[Path | None, Option(envvar="LABELAUDIT_DB", help="The warehouse. Default: the only one in this folder.")]
+Db = Annotated[
+    Path | None,
+    Option(envvar="LABELAUDIT_DB", help="The warehouse. Default: the only one in this folder."),
+]
 Output = Annotated[Format, Option("--format", help="How to print the rows.")]
-Predictions = Annotated[list[Path] | None, Option(help="A file of predictions to score. Repeatable.")]
+Predictions = Annotated[
+    list[Path] | None, Option(help="A file of predictions to score. Repeatable.")
+]
 GatedText = Annotated[Path | None, Option(help="A file of text to join by item, and never show.")]
 Ref = Annotated[str | None, Option(help="Another revision of a remote release.")]
-Refresh = Annotated[bool, Option("--refresh", help="Fetch licence and gating metadata, and files at plain URLs, anew.")]
+Refresh = Annotated[
+    bool,
+    Option("--refresh", help="Fetch licence and gating metadata, and files at plain URLs, anew."),
+]
 Threads = Annotated[int | None, Option(min=1, help="Default: all cores.")]
 MemoryLimit = Annotated[str | None, Option(help="Such as 2GB. Work past it spills to disk.")]
 EngineChoice = Annotated[Engine, Option(help="Where the row-level SQL runs.")]
@@ -70,9 +79,15 @@ def _build(context: typer.Context, analyse: bool) -> Path:
     release = open_release(given["source"], data, given["ref"], given["refresh"])
     with _progress() as progress:
         options = pipeline.Options(
-            [Path(path) for path in given["predictions"] or ()], gated_text, analyse, given["threads"],
-            given["memory_limit"], given["engine"], given["master"], progress,
-        )  # fmt: skip
+            [Path(path) for path in given["predictions"] or ()],
+            gated_text,
+            analyse,
+            given["threads"],
+            given["memory_limit"],
+            given["engine"],
+            given["master"],
+            progress,
+        )
         return pipeline.load(release, db, options)
 
 
@@ -149,7 +164,9 @@ def load(
     db: Target = None,
     predictions: Predictions = None,
     gated_text: GatedText = None,
-    analyse: Annotated[bool, Option("--analyse", help="Also look for shortcuts, duplicates and wrong labels.")] = False,
+    analyse: Annotated[
+        bool, Option("--analyse", help="Also look for shortcuts, duplicates and wrong labels.")
+    ] = False,
     ref: Ref = None,
     refresh: Refresh = False,
     threads: Threads = None,
@@ -167,9 +184,15 @@ def load(
 @app.command()
 def report(
     name: Annotated[str | None, Argument(help="Leave it out for the list.")] = None,
-    by: Annotated[list[str] | None, Option(help="A slice column or crossing; '*' for all. Repeatable.")] = None,
-    task: Annotated[list[str] | None, Option(help="A task or multi-valued column; '*' for all. Repeatable.")] = None,
-    show_sql: Annotated[bool, Option("--show-sql", help="Print the query instead of running it.")] = False,
+    by: Annotated[
+        list[str] | None, Option(help="A slice column or crossing; '*' for all. Repeatable.")
+    ] = None,
+    task: Annotated[
+        list[str] | None, Option(help="A task or multi-valued column; '*' for all. Repeatable.")
+    ] = None,
+    show_sql: Annotated[
+        bool, Option("--show-sql", help="Print the query instead of running it.")
+    ] = False,
     db: Db = None,
     output: Output = Format.table,
 ) -> None:
@@ -182,7 +205,9 @@ def report(
     from .reports.terminal import visible
 
     if name is None:
-        print_rows(["report", "shows"], ((own, r.title) for own, r in canned.REPORTS.items()), output)
+        print_rows(
+            ["report", "shows"], ((own, r.title) for own, r in canned.REPORTS.items()), output
+        )
         return
     from .warehouse import find, reading
 
@@ -196,8 +221,12 @@ def report(
 
 @app.command()
 def sql(
-    query: Annotated[str | None, Argument(help="One SELECT; - reads it from standard input.")] = None,
-    list_views: Annotated[bool, Option("--list", help="List the views, or the columns of the one named.")] = False,
+    query: Annotated[
+        str | None, Argument(help="One SELECT; - reads it from standard input.")
+    ] = None,
+    list_views: Annotated[
+        bool, Option("--list", help="List the views, or the columns of the one named.")
+    ] = False,
     db: Db = None,
     output: Output = Format.table,
 ) -> None:
@@ -222,9 +251,15 @@ def sql(
 def validate(
     db: Db = None,
     fail_on: Annotated[FailOn, Option(help="The least severity that exits with 1.")] = FailOn.error,
-    accepted: Annotated[Path | None, Option(help="A file of accepted findings, which do not fail.")] = None,
-    accept: Annotated[str | None, Option(metavar="REASON", help="Write what fails now to the --accepted file.")] = None,
-    check: Annotated[list[Path] | None, Option(help="A .sql check or .json suite of your own. Repeatable.")] = None,
+    accepted: Annotated[
+        Path | None, Option(help="A file of accepted findings, which do not fail.")
+    ] = None,
+    accept: Annotated[
+        str | None, Option(metavar="REASON", help="Write what fails now to the --accepted file.")
+    ] = None,
+    check: Annotated[
+        list[Path] | None, Option(help="A .sql check or .json suite of your own. Repeatable.")
+    ] = None,
     junit: Annotated[Path | None, Option(help="Also write JUnit XML.")] = None,
     output: Output = Format.table,
 ) -> None:
@@ -247,7 +282,9 @@ def validate(
             gate.write_accepted(accepted, findings, accept)
         findings = gate.apply_accepted(findings, accepted)
     if junit:
-        junit.write_text(verdict.junit(findings, lambda f: gate.is_blocking(f, fail_on)), encoding="utf-8")
+        junit.write_text(
+            verdict.junit(findings, lambda f: gate.is_blocking(f, fail_on)), encoding="utf-8"
+        )
     _print_findings(findings, output, lambda: verdict.listing(findings))
     raise typer.Exit(gate.exit_status(findings, fail_on))
 
@@ -256,7 +293,10 @@ def validate(
 def diff(
     old: Annotated[Path, Argument(help="The earlier warehouse.")],
     new: Annotated[Path, Argument(help="The later one.")],
-    budgets: Annotated[list[str] | None, Option("--max", metavar="BUDGET", help="Exit with 1 past this many changes. Repeatable.")] = None,
+    budgets: Annotated[
+        list[str] | None,
+        Option("--max", metavar="BUDGET", help="Exit with 1 past this many changes. Repeatable."),
+    ] = None,
     output: Output = Format.table,
 ) -> None:
     """Show what changed between two versions.
@@ -278,7 +318,9 @@ def diff(
 
 
 @app.command()
-def init(folder: Annotated[Path, Argument(help="The folder that holds the release's files.")]) -> None:
+def init(
+    folder: Annotated[Path, Argument(help="The folder that holds the release's files.")],
+) -> None:
     """Draft a manifest from a folder's files. It never overwrites one.
 
     Example: labelaudit init my_release
@@ -316,7 +358,10 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
     if isinstance(error, InputError):
         return 2, f"Error: {error}"
     if isinstance(error, OSError):
-        return 2, f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+        return (
+            2,
+            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}",
+        )
     if duckdb and isinstance(error, duckdb.Error):
         return 2, f"Error: {str(error).splitlines()[0]}"
     return None

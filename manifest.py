@@ -434,7 +434,11 @@ class Manifest(Section):
         if self.gold and self.items:
             raise ValueError("[items] is for a release without [gold]; put its keys in [gold]")
         marks = self.annotations
-        if marks and marks is not self.item_file and (marks.text or marks.slices or marks.crossings):
+        if (
+            marks
+            and marks is not self.item_file
+            and (marks.text or marks.slices or marks.crossings)
+        ):
             raise ValueError("`text` and `slices` belong in [gold] or [items] when there is one")
         _refuse_repeats("dimension", self.dimensions)
         _refuse_repeats("task", [task.name for task in self.tasks])

@@ -64,7 +64,9 @@ def find(path: Path | None) -> Path:
     if len(found) == 1:
         return found[0]
     if found:
-        raise InputError(f"several warehouses here ({', '.join(map(str, found))}); choose with --db")
+        raise InputError(
+            f"several warehouses here ({', '.join(map(str, found))}); choose with --db"
+        )
     raise InputError("no warehouse here. Build one with `labelaudit load`, or name it with --db")
 
 
@@ -150,7 +152,8 @@ def select(connection: Connection, query: str, *, hide_values: bool = False) -> 
             raise InputError("give exactly one SQL statement")
         inner = re.sub(r"(?i)^\s*(explain(\s+analy[sz]e)?|pivot\b.*)", "", query, flags=re.DOTALL)
         if statements[0].type != kinds.SELECT and not (
-            inner != query and all(s.type == kinds.SELECT for s in connection.extract_statements(inner))
+            inner != query
+            and all(s.type == kinds.SELECT for s in connection.extract_statements(inner))
         ):
             raise InputError("only SELECT is allowed: the warehouse is read-only")
         return connection.execute(query)

@@ -23,12 +23,17 @@ STEPS = (
 
 
 def run_analyses(
-    connection: Connection, release: "Release", enabled: Collection[str], progress: Callable[[str], None]
+    connection: Connection,
+    release: "Release",
+    enabled: Collection[str],
+    progress: Callable[[str], None],
 ) -> None:
     from .claims import evaluate
 
     for module, analysis, work in STEPS:
-        if (analysis is None or analysis in enabled) and one_row(connection, f"select exists({work})")[0]:
+        if (analysis is None or analysis in enabled) and one_row(
+            connection, f"select exists({work})"
+        )[0]:
             progress(module.replace("_", " "))
             import_module(f".{module}", __name__).run(connection)
     # Last, as a claim may read any view.

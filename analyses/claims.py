@@ -45,11 +45,15 @@ def _conditions(claim: Claim, columns: list[str], manifest: Manifest) -> dict[st
     if where.get("dimension") == "all":
         where["slice"] = where.get("slice", "all")
     if {"annotator_a", "annotator_b"} <= where.keys() and claim.column != "bias_index":
-        where["annotator_a"], where["annotator_b"] = sorted((where["annotator_a"], where["annotator_b"]))
+        where["annotator_a"], where["annotator_b"] = sorted(
+            (where["annotator_a"], where["annotator_b"])
+        )
     return dict(sorted(where.items()))
 
 
-def _view_query(connection: Connection, claim: Claim, manifest: Manifest) -> tuple[str, dict[str, str]]:
+def _view_query(
+    connection: Connection, claim: Claim, manifest: Manifest
+) -> tuple[str, dict[str, str]]:
     views = column(connection, "select name from relations where topic != 'macros'")
     if claim.view not in views:
         raise InputError(unknown("view", claim.view or "", views))
@@ -106,15 +110,35 @@ def evaluate(connection: Connection, release: Release) -> None:
         low, high, is_strict = parse_claimed(claim.printed, claim.tolerance)
         # A slice's size does not depend on which label's row it is read from.
         ignored = "label" if (claim.view, claim.column) == ("base_rates", "n_items") else None
-        keys = {name: fold(value) if name in SPELT_FREELY else value for name, value in where.items() if name != ignored}
-        quantity = f"{claim.view}.{claim.column} {keys}" if claim.view else " ".join((query or "").split())
+        keys = {
+            name: fold(value) if name in SPELT_FREELY else value
+            for name, value in where.items()
+            if name != ignored
+        }
+        quantity = (
+            f"{claim.view}.{claim.column} {keys}" if claim.view else " ".join((query or "").split())
+        )
         version = claim.version if release.describes_another_version(claim.version) else ""
-        rows.append({
-            "claim": claim.id, "source": claim.source, "about": claim.about, "printed": claim.printed,
-            "quantity": f"{claim.quantity or quantity or claim.id} {version}".strip(),
-            "low": low, "high": high, "is_strict": is_strict, "view_name": claim.view,
-            "column_name": claim.column, "slice": where.get("slice"), "query": query,
-            "dimension": next((d for d in release.manifest.dimensions if fold(d) == keys.get("dimension")), None),
-            "computed": computed, "note": note,
-        })  # fmt: skip
+        rows.append(
+            {
+                "claim": claim.id,
+                "source": claim.source,
+                "about": claim.about,
+                "printed": claim.printed,
+                "quantity": f"{claim.quantity or quantity or claim.id} {version}".strip(),
+                "low": low,
+                "high": high,
+                "is_strict": is_strict,
+                "view_name": claim.view,
+                "column_name": claim.column,
+                "slice": where.get("slice"),
+                "query": query,
+                "dimension": next(
+                    (d for d in release.manifest.dimensions if fold(d) == keys.get("dimension")),
+                    None,
+                ),
+                "computed": computed,
+                "note": note,
+            }
+        )
     insert(connection, "claims", rows)

@@ -14,9 +14,13 @@ MAX_CELLS = 200_000_000
 
 
 def fit(
-    items: Any, raters: Any, labels: Any, n_labels: int,
-    n_iterations: int = MAX_ITERATIONS, tolerance: float = TOLERANCE,
-) -> tuple[Any, Any]:  # fmt: skip
+    items: Any,
+    raters: Any,
+    labels: Any,
+    n_labels: int,
+    n_iterations: int = MAX_ITERATIONS,
+    tolerance: float = TOLERANCE,
+) -> tuple[Any, Any]:
     """Expectation-maximisation from the vote shares, on ratings numbered from 0.
 
     Returns probabilities by [true label, item], and confusions by [true label, rater, answer].
@@ -27,7 +31,9 @@ def fit(
     answers = sparse.csr_array(
         (np.ones(len(items)), (items, raters * n_labels + labels)), (n_items, n_raters * n_labels)
     )
-    votes = np.bincount(labels * n_items + items, minlength=n_labels * n_items).reshape(n_labels, -1)
+    votes = np.bincount(labels * n_items + items, minlength=n_labels * n_items).reshape(
+        n_labels, -1
+    )
     truth = votes / votes.sum(axis=0)
     confusion, likelihood = np.empty(0), -np.inf
     for _ in range(n_iterations):
@@ -60,7 +66,9 @@ def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
         f"select item_no, coalesce(gold_no, -1) as gold_no, n_ratings {rated}"
     ).fetchnumpy()
     item_nos, gold = np.asarray(found["item_no"]), np.asarray(found["gold_no"])
-    ballots = np.asarray(connection.execute(f"select unnest(ballots) as b {rated}").fetchnumpy()["b"])
+    ballots = np.asarray(
+        connection.execute(f"select unnest(ballots) as b {rated}").fetchnumpy()["b"]
+    )
     items = np.repeat(np.arange(len(gold)), np.asarray(found["n_ratings"]))
     # Gold takes part as rater 0, a number that no annotator has.
     has_gold = np.flatnonzero(gold >= 0)
@@ -74,31 +82,40 @@ def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
     doubt = np.full(len(gold), np.nan)
     doubt[ours] = 1 - truth[np.asarray(reference["gold_no"])[theirs], ours]
     _store(
-        connection, "label_estimates",
+        connection,
+        "label_estimates",
         f"""select v.task_no, f.item_no, f.estimate_no, if(isnan(f.doubt), null, f.doubt) as p_gold_wrong
         from _fitted as f
         join item_votes as v on v.task_no = {task_no} and f.item_no = v.item_no
         join profile_majorities as m on v.task_no = m.task_no and v.profile_no = m.profile_no
         where m.n_top_votes < v.n_ratings or m.majority_no != v.gold_no""",
-        doubt=doubt, **estimates,
-    )  # fmt: skip
+        doubt=doubt,
+        **estimates,
+    )
     true_no, rater_no, label_no = np.indices(confusion.shape).reshape(3, -1)
     is_present = np.bincount(raters)[rater_no] > 0
     _store(
-        connection, "confusion_estimates",
+        connection,
+        "confusion_estimates",
         f"select {task_no} as task_no, * exclude (is_present) from _fitted where is_present and rater_no > 0",
-        true_no=true_no, rater_no=rater_no, label_no=label_no, probability=confusion.ravel(),
+        true_no=true_no,
+        rater_no=rater_no,
+        label_no=label_no,
+        probability=confusion.ravel(),
         is_present=is_present,
-    )  # fmt: skip
+    )
 
 
 def run(connection: Connection) -> None:
-    tasks = records(connection, """
+    tasks = records(
+        connection,
+        """
         select task_no, n_labels, n_labels * greatest(
             n_annotators * n_labels, (select count(*) from item_votes as v where v.task_no = t.task_no)
         ) as n_cells
         from tasks as t join task_sizes using (task_no)
-        where is_primary and not is_continuous and n_ratings > 0 and n_labels > 1""")  # fmt: skip
+        where is_primary and not is_continuous and n_ratings > 0 and n_labels > 1""",
+    )
     if any(task["n_cells"] > MAX_CELLS for task in tasks):
         connection.execute(f"""
             update analyses set has_run = false, note = 'was skipped: the Dawid-Skene model would '

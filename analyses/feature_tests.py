@@ -38,7 +38,9 @@ def permutation_p(table: Any, n_permutations: int) -> float:
 
 
 def run(connection: Connection) -> None:
-    features = records(connection, """
+    features = records(
+        connection,
+        """
         select task, kind, feature, list(value_no) as values, list(label_no) as labels, list(n) as counts
         from (
             select
@@ -47,7 +49,8 @@ def run(connection: Connection) -> None:
             from feature_counts as c join task_labels as l using (task, label)
             group by c.task, kind, feature, value, l.label_no
         )
-        group by all""")  # fmt: skip
+        group by all""",
+    )
     (level,) = one_row(connection, "select max_shortcut_p from settings")
     # Enough shuffles for the smallest possible p-value to pass the correction four times over.
     n_permutations = int(4 * len(features) / level)
@@ -64,7 +67,16 @@ def run(connection: Connection) -> None:
             for name in ("n_label", "n_all", "n_all_label", "n_texts")
         )
         tails: Any = stats.hypergeom.sf(n_label - 1, n_all, n_all_label, n_texts)
-        insert(connection, "word_tests", (
-            {"task": word["task"], "label": word["label"], "word": word["word"], "p_value": p_value}
-            for word, p_value in zip(words, tails.tolist(), strict=True)
-        ))  # fmt: skip
+        insert(
+            connection,
+            "word_tests",
+            (
+                {
+                    "task": word["task"],
+                    "label": word["label"],
+                    "word": word["word"],
+                    "p_value": p_value,
+                }
+                for word, p_value in zip(words, tails.tolist(), strict=True)
+            ),
+        )

@@ -128,5 +128,8 @@ def search(
         middle = (low + high) // 2
         lows = np.hstack([low, np.where(is_longest, middle + 1, low)])
         highs = np.hstack([np.where(is_longest, middle, high), high])
-        stack += [(lows[:, s : s + BATCH], highs[:, s : s + BATCH]) for s in range(0, lows.shape[1], BATCH)]
+        stack += [
+            (lows[:, s : s + BATCH], highs[:, s : s + BATCH])
+            for s in range(0, lows.shape[1], BATCH)
+        ]
     return Solutions(count, example, True)

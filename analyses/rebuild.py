@@ -16,7 +16,9 @@ AVERAGINGS = {
 }
 
 
-def _diagnose(bounds: Bounds, positives: int, negatives: int, n: int, has_own_n: bool) -> dict[str, Any]:
+def _diagnose(
+    bounds: Bounds, positives: int, negatives: int, n: int, has_own_n: bool
+) -> dict[str, Any]:
     """What would make a row fit. These are possibilities to check, not causes."""
 
     def fits(changed: Bounds, size: int = n) -> bool:
@@ -36,7 +38,9 @@ def _diagnose(bounds: Bounds, positives: int, negatives: int, n: int, has_own_n:
         sizes = [size for size in range(n - 1, n - most - 1, -1) if fits(bounds, size)]
         if sizes:
             listed = ", ".join(map(str, sizes[:8])) + ", ..." * (len(sizes) > 8)
-            notes.append(f"it fits a slightly smaller n ({listed}), as if some items were not scored")
+            notes.append(
+                f"it fits a slightly smaller n ({listed}), as if some items were not scored"
+            )
     return {"doubt": ", ".join(doubted) or None, "note": "; ".join(notes) or None}
 
 

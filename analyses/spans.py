@@ -59,8 +59,12 @@ def run(connection: Connection) -> None:
         for item_no, item_id, text, cell, is_positive in batch:
             cell_format, spans = parse_spans(cell)
             if is_positive or cell_format != "empty":
-                rows.append({
-                    "item_no": item_no, "item_id": item_id, "cell_format": cell_format,
-                    "text_match": text_match(spans, text),
-                })  # fmt: skip
+                rows.append(
+                    {
+                        "item_no": item_no,
+                        "item_id": item_id,
+                        "cell_format": cell_format,
+                        "text_match": text_match(spans, text),
+                    }
+                )
     insert(connection, "span_checks", rows)

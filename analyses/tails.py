@@ -11,9 +11,13 @@ from ..warehouse import Connection, records
 def run(connection: Connection) -> None:
     rows = []
 
-    def add(test: str, row: dict[str, str], subject: str, other: str | None, p_value: float) -> None:
+    def add(
+        test: str, row: dict[str, str], subject: str, other: str | None, p_value: float
+    ) -> None:
         place = {key: row[key] for key in ("task", "dimension", "slice")}
-        rows.append(place | {"test": test, "subject": subject, "other": other, "p_value": float(p_value)})
+        rows.append(
+            place | {"test": test, "subject": subject, "other": other, "p_value": float(p_value)}
+        )
 
     for row in records(connection, "from system_pair_counts"):
         fewer, more = sorted((row["n_only_a"], row["n_only_b"]))
@@ -21,7 +25,9 @@ def run(connection: Connection) -> None:
         add("mcnemar", row, row["system_a"], row["system_b"], p_value)
     for row in records(connection, "from scorer_association"):
         if row["chi_square"] is not None:
-            add("chi_square", row, row["scorer"], None, special.chdtrc(row["df"], row["chi_square"]))
+            add(
+                "chi_square", row, row["scorer"], None, special.chdtrc(row["df"], row["chi_square"])
+            )
         correlation, df = row["point_biserial"], row["n_items"] - 2
         if correlation is not None and df > 0:
             t = abs(correlation) * math.sqrt(df / max(1 - correlation**2, 1e-300))

@@ -22,11 +22,13 @@ def core(folder: Path) -> dict[str, float]:
 
     gold, marks = read(folder, "gold"), read(folder, "annotations")
     truth = (gold["label"] == "yes").to_numpy()
-    votes = pd.DataFrame({
-        "item": pd.Index(gold["item_id"]).get_indexer(marks["item_id"]),
-        "who": pd.factorize(marks["annotator"], sort=True)[0],
-        "yes": (marks["label"] == "yes").to_numpy(),
-    })  # fmt: skip
+    votes = pd.DataFrame(
+        {
+            "item": pd.Index(gold["item_id"]).get_indexer(marks["item_id"]),
+            "who": pd.factorize(marks["annotator"], sort=True)[0],
+            "yes": (marks["label"] == "yes").to_numpy(),
+        }
+    )
     del marks
     if votes.duplicated(["item", "who"]).any():
         raise ValueError("repeated ratings")
@@ -40,7 +42,9 @@ def core(folder: Path) -> dict[str, float]:
         codes, names = pd.factorize(gold[column]) if column else (np.zeros(len(gold), int), ["all"])
         rates = np.bincount(codes, truth) / np.bincount(codes)
         bias = gaps.groupby([codes[votes["item"]], votes["who"]]).mean()
-        means = pairs.groupby([codes[pairs["item"]], "who", "who2"])[["agree", "yes", "yes2"]].mean()
+        means = pairs.groupby([codes[pairs["item"]], "who", "who2"])[
+            ["agree", "yes", "yes2"]
+        ].mean()
         apart = means["yes"] + means["yes2"] - 2 * means["yes"] * means["yes2"]
         alphas = [
             krippendorff.alpha(value_counts=tallies[codes == code], level_of_measurement="nominal")
@@ -63,12 +67,19 @@ def expectations(folder: Path) -> dict[str, float]:
     gold, marks = read(folder, "gold"), read(folder, "annotations")
     keys = {
         "gold": [expect.ExpectColumnValuesToBeUnique(column="item_id")],
-        "annotations": [expect.ExpectCompoundColumnsToBeUnique(column_list=["item_id", "annotator"])],
+        "annotations": [
+            expect.ExpectCompoundColumnsToBeUnique(column_list=["item_id", "annotator"])
+        ],
     }
     source, n_failed = gx.get_context(mode="ephemeral").data_sources.add_pandas("release"), 0
     for name, frame in {"gold": gold, "annotations": marks}.items():
-        checks: list[Any] = [expect.ExpectColumnValuesToNotBeNull(column=c) for c in ("item_id", "label")]
-        checks += [expect.ExpectColumnValuesToBeInSet(column="label", value_set=["no", "yes"]), *keys[name]]
+        checks: list[Any] = [
+            expect.ExpectColumnValuesToNotBeNull(column=c) for c in ("item_id", "label")
+        ]
+        checks += [
+            expect.ExpectColumnValuesToBeInSet(column="label", value_set=["no", "yes"]),
+            *keys[name],
+        ]
         whole = source.add_dataframe_asset(name).add_batch_definition_whole_dataframe(name)
         result = whole.get_batch({"dataframe": frame}).validate(gx.ExpectationSuite(name, checks))
         n_failed += result.statistics["unsuccessful_expectations"]
@@ -77,7 +88,9 @@ def expectations(folder: Path) -> dict[str, float]:
 
 def lexicon(folder: Path) -> dict[str, float]:
     gold = read(folder, "gold")
-    pattern = r"\b(?:" + "|".join(map(re.escape, (folder / "terms.txt").read_text().split())) + r")\b"
+    pattern = (
+        r"\b(?:" + "|".join(map(re.escape, (folder / "terms.txt").read_text().split())) + r")\b"
+    )
     hits = gold["text"].str.contains(pattern, case=False)
     return {"n_hits": hits.sum(), "tp": (hits & (gold["label"] == "yes")).sum()}
 
@@ -95,7 +108,9 @@ def our_dawid_skene(folder: Path) -> dict[str, float]:
     from labelaudit.analyses.dawid_skene import fit
 
     marks = read(folder, "annotations")
-    items, raters, labels = (pd.factorize(marks[c], sort=c == "label")[0] for c in ("item_id", "annotator", "label"))
+    items, raters, labels = (
+        pd.factorize(marks[c], sort=c == "label")[0] for c in ("item_id", "annotator", "label")
+    )
     truth, _ = fit(items, raters, labels, 2, N_ITERATIONS, tolerance=0)
     return {"positive share": truth.argmax(axis=0).mean()}
 
@@ -107,7 +122,9 @@ def api(folder: Path) -> dict[str, float]:
     manifest["tasks"] = [{"name": "label", "labels": ["no", "yes"], "positive": "yes"}]
     frames = {name: read(folder, name) for name in ("gold", "annotations")}
     warehouse = labelaudit.from_frames(manifest, db=folder / "api.duckdb", **frames)
-    return {name: len(warehouse.report(name)) for name in ("baselines", "bias", "pairs", "agreement")}
+    return {
+        name: len(warehouse.report(name)) for name in ("baselines", "bias", "pairs", "agreement")
+    }
 
 
 if __name__ == "__main__":

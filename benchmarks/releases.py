@@ -69,26 +69,45 @@ def make_release(folder: Path, shape: Shape) -> Path:
         order = "order by hash(concat(*columns(*)))" if shape.is_shuffled else ""
         db.execute(f"copy (from ({query}) {order}) to '{folder / name}.{shape.suffix}'")
 
-    columns = [f"concat('v', draw({4 + 2 * (n % 2)}, i, {n})) as s{n}" for n in range(shape.n_slices)]
+    columns = [
+        f"concat('v', draw({4 + 2 * (n % 2)}, i, {n})) as s{n}" for n in range(shape.n_slices)
+    ]
     if shape.n_words:
         # Word frequencies fall off as in real text.
         rank = "cast(pow(30000, draw(1000000, i, w) / 1e6) as bigint)"
-        db.execute(f"create table words as select list({_word('n')} order by n) as words from range(1, 30001) as t (n)")
+        db.execute(
+            f"create table words as select list({_word('n')} order by n) as words from range(1, 30001) as t (n)"
+        )
         db.execute("set variable words = (from words)")
         columns.append(
             f"array_to_string(list_transform(range({shape.n_words}), lambda w: "
             f"concat(getvariable('words')[{rank}], if(w % 12 = 11, '.', ''))), ' ') as text"
         )
-        terms = db.execute(f"select distinct {_word('n')} from range(3000, 30000, 13) as t (n) order by 1").fetchall()
-        (folder / "terms.txt").write_text("\n".join(term for (term,) in terms[:: max(len(terms) // max(shape.n_terms, 1), 1)][: shape.n_terms]))
+        terms = db.execute(
+            f"select distinct {_word('n')} from range(3000, 30000, 13) as t (n) order by 1"
+        ).fetchall()
+        (folder / "terms.txt").write_text(
+            "\n".join(
+                term
+                for (term,) in terms[:: max(len(terms) // max(shape.n_terms, 1), 1)][
+                    : shape.n_terms
+                ]
+            )
+        )
     write("gold", f"select {', '.join(['item_id', *columns])}, named(class) as label from items")
     if shape.per_item:
-        write("annotations", f"""
+        write(
+            "annotations",
+            f"""
             select item_id, concat('ann_', who) as annotator, noisy(class, 5 + who % 20, i, who) as label
-            from (select *, (first + step * unnest(range({shape.per_item}))) % {pool} as who from items)""")  # fmt: skip
+            from (select *, (first + step * unnest(range({shape.per_item}))) % {pool} as who from items)""",
+        )
     if shape.n_systems:
-        write("predictions", f"""
+        write(
+            "predictions",
+            f"""
             select item_id, concat('system_', s) as system, noisy(class, 10 + 3 * s, i, concat('s', s)) as label
-            from (select *, unnest(range({shape.n_systems})) as s from items)""")  # fmt: skip
+            from (select *, unnest(range({shape.n_systems})) as s from items)""",
+        )
     (folder / "labelaudit.toml").write_text(_manifest(shape))
     return folder

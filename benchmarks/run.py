@@ -66,7 +66,11 @@ def run(*commands: Command) -> Timing:
             if process.returncode:
                 sys.exit(f"{command} exited with {process.returncode}:\n{errors.read()[-2000:]}")
             peak, output = max(peak, usage.ru_maxrss), out.read()
-    return Timing(time.perf_counter() - started, peak / (1 << (20 if sys.platform == "darwin" else 10)), output)
+    return Timing(
+        time.perf_counter() - started,
+        peak / (1 << (20 if sys.platform == "darwin" else 10)),
+        output,
+    )
 
 
 def generate(folder: Path, keys: dict[str, Any]) -> Path:
@@ -92,7 +96,9 @@ class Bench:
     def medians(self, *sides: list[Command]) -> list[Timing]:
         rounds = [[run(*side) for side in sides] for _ in range(self.repeats)]
         return [
-            Timing(statistics.median(t.seconds for t in own), max(t.mib for t in own), own[-1].output)
+            Timing(
+                statistics.median(t.seconds for t in own), max(t.mib for t in own), own[-1].output
+            )
             for own in zip(*rounds, strict=True)
         ]
 
@@ -121,7 +127,9 @@ def load_and_report(release: Path) -> list[Command]:
 
 def require_same(ours: dict[str, float], theirs: str, tolerance: float = 1e-9) -> None:
     expected = json.loads(theirs)
-    if ours.keys() != expected.keys() or not all(math.isclose(ours[k], expected[k], abs_tol=tolerance) for k in ours):
+    if ours.keys() != expected.keys() or not all(
+        math.isclose(ours[k], expected[k], abs_tol=tolerance) for k in ours
+    ):
         sys.exit(f"The two sides differ:\n{ours}\n{expected}")
 
 
@@ -131,7 +139,11 @@ def rows(release: Path, query: str) -> list[dict[str, Any]]:
 
 def core(bench: Bench) -> None:
     release = bench.release(10_000_000)
-    _, them = bench.compare("10M labels: load and four reports, beside pandas", load_and_report(release), [[*PEERS, "core", release]])
+    _, them = bench.compare(
+        "10M labels: load and four reports, beside pandas",
+        load_and_report(release),
+        [[*PEERS, "core", release]],
+    )
     require_same({row["name"]: row["value"] for row in rows(release, CORE_NUMBERS)}, them.output)
 
 
@@ -139,22 +151,45 @@ def validate(bench: Bench) -> None:
     release = bench.release(10_000_000)
     run(on(release, "load", release, "--analyse"))
     us, them = bench.compare(
-        "validate, beside Great Expectations", [on(release, "validate", "--format", "json")], [[*PEERS, "expectations", release]]
+        "validate, beside Great Expectations",
+        [on(release, "validate", "--format", "json")],
+        [[*PEERS, "expectations", release]],
     )
-    require_same({"errors": sum(f["status"] == "fail" and f["severity"] == "error" for f in json.loads(us.output))}, them.output)
+    require_same(
+        {
+            "errors": sum(
+                f["status"] == "fail" and f["severity"] == "error" for f in json.loads(us.output)
+            )
+        },
+        them.output,
+    )
 
 
 def reports(bench: Bench) -> None:
     release, small = bench.release(10_000_000), bench.small("load")
     run(on(release, "load", release, "--analyse"), [*small, "--analyse"])
-    names = [row["report"] for row in json.loads(run([LABELAUDIT, "report", "--format", "json"]).output)]
-    times = {n: bench.medians([on(release, "report", n)], [[LABELAUDIT, "report", n, *small[-2:]]]) for n in names}
+    names = [
+        row["report"] for row in json.loads(run([LABELAUDIT, "report", "--format", "json"]).output)
+    ]
+    times = {
+        n: bench.medians([on(release, "report", n)], [[LABELAUDIT, "report", n, *small[-2:]]])
+        for n in names
+    }
     worst = max(names, key=lambda name: times[name][0].seconds / times[name][1].seconds)
     slowest = max(names, key=lambda name: times[name][1].seconds)
-    bench.compare(f"The worst report on 10M labels ({worst}), beside a small release", [on(release, "report", worst)], [[LABELAUDIT, "report", worst, *small[-2:]]])
-    quick, bare = replace(bench, repeats=5 * bench.repeats), [[sys.executable, "-c", "import duckdb"]]
+    bench.compare(
+        f"The worst report on 10M labels ({worst}), beside a small release",
+        [on(release, "report", worst)],
+        [[LABELAUDIT, "report", worst, *small[-2:]]],
+    )
+    quick, bare = (
+        replace(bench, repeats=5 * bench.repeats),
+        [[sys.executable, "-c", "import duckdb"]],
+    )
     for words in (["report", "baselines"], ["report", slowest], ["sql", "from base_rates"]):
-        quick.compare(f"{' '.join(words)}, beside import duckdb", [[LABELAUDIT, *words, *small[-2:]]], bare)
+        quick.compare(
+            f"{' '.join(words)}, beside import duckdb", [[LABELAUDIT, *words, *small[-2:]]], bare
+        )
     quick.compare("--help, beside import duckdb", [[LABELAUDIT, "--help"]], bare)
 
 
@@ -167,7 +202,11 @@ def audit(bench: Bench) -> None:
 
 def dawid_skene(bench: Bench) -> None:
     release = bench.release(1_000_000)
-    us, them = bench.compare("Dawid-Skene on 1M labels, beside crowd-kit", [[*PEERS, "our_dawid_skene", release]], [[*PEERS, "crowd_kit", release]])
+    us, them = bench.compare(
+        "Dawid-Skene on 1M labels, beside crowd-kit",
+        [[*PEERS, "our_dawid_skene", release]],
+        [[*PEERS, "crowd_kit", release]],
+    )
     # We smooth the confusions and crowd-kit does not, so a few items near a half differ.
     require_same(json.loads(us.output), them.output, tolerance=1e-3)
 
@@ -175,18 +214,32 @@ def dawid_skene(bench: Bench) -> None:
 def lexicon(bench: Bench) -> None:
     release = bench.release(200_000, per_item=0, n_words=50, n_terms=1000)
     ours = [on(release, "load", release), on(release, "report", "lexicons")]
-    _, them = bench.compare("1,000 terms on 200,000 texts, beside pandas", ours, [[*PEERS, "lexicon", release]])
-    require_same(rows(release, "select n_hits, tp from lexicon_scores where dimension = 'all'")[0], them.output)
+    _, them = bench.compare(
+        "1,000 terms on 200,000 texts, beside pandas", ours, [[*PEERS, "lexicon", release]]
+    )
+    require_same(
+        rows(release, "select n_hits, tp from lexicon_scores where dimension = 'all'")[0],
+        them.output,
+    )
 
 
 def huge(bench: Bench) -> None:
-    bench.compare("100M labels, beside 10M", *(load_and_report(bench.release(n)) for n in (100_000_000, 10_000_000)))
+    bench.compare(
+        "100M labels, beside 10M",
+        *(load_and_report(bench.release(n)) for n in (100_000_000, 10_000_000)),
+    )
 
 
 def shapes(bench: Bench) -> None:
-    def grown(work: str, commands: Callable[[Path], list[Command]], n_labels: int = 1_000_000, **keys: Any) -> None:
+    def grown(
+        work: str, commands: Callable[[Path], list[Command]], n_labels: int = 1_000_000, **keys: Any
+    ) -> None:
         small, large = (bench.release(n, **keys) for n in (n_labels, 10 * n_labels))
-        bench.compare(f"{work}: {10 * n_labels:,} labels, beside {n_labels:,}", commands(large), commands(small))
+        bench.compare(
+            f"{work}: {10 * n_labels:,} labels, beside {n_labels:,}",
+            commands(large),
+            commands(small),
+        )
 
     def diff(release: Path) -> list[Command]:
         other = bench.release(round(int(release.name.split("=")[1]) / bench.scale), seed=1)
@@ -196,12 +249,22 @@ def shapes(bench: Bench) -> None:
     for name, keys in SHAPES.items():
         grown(name, load_and_report, **keys)
     grown("diff of unrelated versions", diff)
-    grown("audit --html", lambda release: [on(release, "audit", release, "--html", release / "audit.html")])
-    grown("audit of 300-word texts", lambda release: [on(release, "audit", release)], **SHAPES["300-word texts"])
+    grown(
+        "audit --html",
+        lambda release: [on(release, "audit", release, "--html", release / "audit.html")],
+    )
+    grown(
+        "audit of 300-word texts",
+        lambda release: [on(release, "audit", release)],
+        **SHAPES["300-word texts"],
+    )
     grown("the Python API, from frames", lambda release: [[*PEERS, "api", release]])
 
 
-PARTS = {part.__name__: part for part in (core, validate, reports, audit, dawid_skene, lexicon, huge, shapes)}
+PARTS = {
+    part.__name__: part
+    for part in (core, validate, reports, audit, dawid_skene, lexicon, huge, shapes)
+}
 
 
 def main() -> None:
@@ -215,7 +278,12 @@ def main() -> None:
         parser.error(f"no part named {unknown.pop()}")
     data = os.environ.get("LABELAUDIT_TEST_DATA")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(given.folder or Path(scratch), given.repeats, given.scale, Path(data, "mh_stigma") if data else None)
+        bench = Bench(
+            given.folder or Path(scratch),
+            given.repeats,
+            given.scale,
+            Path(data, "mh_stigma") if data else None,
+        )
         print("| Work | labelaudit | Beside | Ratio |\n|---|---|---|---|")
         for name in given.parts or PARTS:
             PARTS[name](bench)

@@ -36,7 +36,10 @@ def _suite_findings(check: dict[str, Any], frame: Any, is_gated: bool) -> list[F
     name, findings = check["name"], []
     try:
         expectations = json.loads(check["suite"])["expectations"]
-        expectations = [{"type": e.get("type") or e["expectation_type"], "kwargs": dict(e["kwargs"])} for e in expectations]
+        expectations = [
+            {"type": e.get("type") or e["expectation_type"], "kwargs": dict(e["kwargs"])}
+            for e in expectations
+        ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError("the suite is not JSON with a list of `expectations`") from None
     if not expectations:
@@ -46,7 +49,9 @@ def _suite_findings(check: dict[str, Any], frame: Any, is_gated: bool) -> list[F
     try:
         outcomes = run_suite(name, expectations, frame)
     except Exception as error:
-        raise InputError(f"the suite cannot be run: {type(error).__name__ if is_gated else error}") from None
+        raise InputError(
+            f"the suite cannot be run: {type(error).__name__ if is_gated else error}"
+        ) from None
     for outcome in outcomes:
         kind, kwargs = outcome.configuration.type, outcome.configuration.kwargs
         subject = f"{kind}({kwargs.get('column', '')})"
@@ -54,15 +59,27 @@ def _suite_findings(check: dict[str, Any], frame: Any, is_gated: bool) -> list[F
         key = f"custom.{name.replace(':', '')}:{subject}" + (f"#{n_alike + 1}" if n_alike else "")
         finding = partial(Finding, "custom", name, check["severity"], key=key, expected=subject)
         number = outcome.result.get("unexpected_count", outcome.result.get("observed_value"))
-        value = float(number) if hasattr(number, "__float__") and not isinstance(number, str) else None
-        found = f"{number} unexpected" if "unexpected_count" in outcome.result else value and f"{value:g}"
+        value = (
+            float(number) if hasattr(number, "__float__") and not isinstance(number, str) else None
+        )
+        found = (
+            f"{number} unexpected"
+            if "unexpected_count" in outcome.result
+            else value and f"{value:g}"
+        )
         if outcome.crash:
-            findings.append(finding("crashed", message=f"{subject}: " + ("crashed" if is_gated else outcome.crash)))
+            findings.append(
+                finding(
+                    "crashed", message=f"{subject}: " + ("crashed" if is_gated else outcome.crash)
+                )
+            )
         elif frame.empty and "table" not in kind:
             findings.append(finding("skipped", message=f"Not checked: {name} has no rows."))
         else:
             status = "pass" if outcome.is_success else "fail"
-            message = f"{name}: {subject} {'holds' if outcome.is_success else 'fails'}" + (f" ({found})." if found else ".")
+            message = f"{name}: {subject} {'holds' if outcome.is_success else 'fails'}" + (
+                f" ({found})." if found else "."
+            )
             findings.append(finding(status, found=found or None, value=value, message=message))
     return findings
 
@@ -78,7 +95,9 @@ def custom_findings(connection: Connection, check: dict[str, Any]) -> list[Findi
             if not check["suite"]:
                 n_rows, found = _sql_outcome(result, is_gated)
                 status, message = "fail" if n_rows else "pass", f"{name} returned {found}."
-                return [finding(status, expected="no rows", found=found, value=n_rows, message=message)]
+                return [
+                    finding(status, expected="no rows", found=found, value=n_rows, message=message)
+                ]
             import pandas as pd
 
             names = [described[0] for described in result.description]

@@ -55,10 +55,14 @@ def run_suite(name: str, expectations: list[dict[str, Any]], frame: Any) -> list
         for place, one in enumerate(expectations)
     ]
     suite = gx.ExpectationSuite(name, expectations=[one.to_domain_obj() for one in configured])
-    results = batch.validate(suite, result_format={"result_format": "COMPLETE", "partial_unexpected_count": 0}).results
+    results = batch.validate(
+        suite, result_format={"result_format": "COMPLETE", "partial_unexpected_count": 0}
+    ).results
     results.sort(key=lambda result: result.expectation_config.meta["place"])
     return [
-        Outcome(result.expectation_config, bool(result.success), result.result or {}, _crash(result))
+        Outcome(
+            result.expectation_config, bool(result.success), result.result or {}, _crash(result)
+        )
         for result in results
     ]
 

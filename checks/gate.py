@@ -35,7 +35,9 @@ def write_accepted(path: Path, findings: list[Finding], reason: str) -> None:
         checks_run=sorted({f.check_id for f in findings if f.status in ("pass", "fail")}),
         unchecked=sorted(f.key for f in findings if f.status == "skipped" and f.key != f.check_id),
         accepted=[
-            before.get(f.key, Acceptance(key=f.key, reason=reason)).model_copy(update={"value": f.value})
+            before.get(f.key, Acceptance(key=f.key, reason=reason)).model_copy(
+                update={"value": f.value}
+            )
             for f in findings
             if f.status == "fail"
         ],
@@ -54,19 +56,35 @@ def apply_accepted(findings: list[Finding], path: Path) -> list[Finding]:
     for finding in findings:
         known = acceptances.get(finding.key)
         if finding.status == "fail" and known:
-            moved = 0 if known.value is None or finding.value is None else abs(finding.value - known.value)
+            moved = (
+                0
+                if known.value is None or finding.value is None
+                else abs(finding.value - known.value)
+            )
             if moved > known.tolerance + 1e-9:
                 note = f" It moved from the accepted {known.value:g} to {finding.value:g}."
                 finding = replace(finding, severity="error", message=finding.message + note)
             else:
-                finding = replace(finding, status="accepted", message=f"{finding.message} Accepted: {known.reason}")
-        elif finding.status == "skipped" and finding.check_id in used_to_run and finding.key not in file.unchecked:
+                finding = replace(
+                    finding,
+                    status="accepted",
+                    message=f"{finding.message} Accepted: {known.reason}",
+                )
+        elif (
+            finding.status == "skipped"
+            and finding.check_id in used_to_run
+            and finding.key not in file.unchecked
+        ):
             message = f"This used to run and is now skipped. {finding.message}"
             finding = replace(finding, status="fail", severity="error", message=message)
         judged.append(finding)
     for gone in sorted(set(file.checks_run) - {finding.check_id for finding in findings}):
         suite, _, check = gone.partition(".")
-        judged.append(Finding(suite, check, "error", "fail", gone, message="This check used to run and is gone."))
+        judged.append(
+            Finding(
+                suite, check, "error", "fail", gone, message="This check used to run and is gone."
+            )
+        )
     return sorted(judged, key=lambda f: (f.status != "crashed", f.status != "fail"))
 
 

@@ -21,27 +21,41 @@ SLACK = 1e-13
 Measured = list[dict[str, Any]] | Finding
 
 
-def _finding(check: SqlFile, status: str, message: str, row: dict[str, Any] | None = None) -> Finding:
+def _finding(
+    check: SqlFile, status: str, message: str, row: dict[str, Any] | None = None
+) -> Finding:
     row = row or {}
     key = f"{check.topic}.{check.name}" + (f":{row['key']}" if row else "")
     value = None if row.get("value") is None else float(row["value"])
     return Finding(
-        check.topic, check.name, row.get("severity", check.keys["Severity"]), status, key,
-        row.get("expected"), row.get("found"), message, value, row.get("see", check.keys["See"]),
-    )  # fmt: skip
+        check.topic,
+        check.name,
+        row.get("severity", check.keys["Severity"]),
+        status,
+        key,
+        row.get("expected"),
+        row.get("found"),
+        message,
+        value,
+        row.get("see", check.keys["See"]),
+    )
 
 
 def _measure(connection: Connection, check: SqlFile) -> Measured:
     """The check's rows, or the finding that says why it has none."""
     applies = check.keys.get("Applies", "true")
     try:
-        if reason := not_available(connection, check.query if check.topic == "discovery" else f"select {applies}"):
+        if reason := not_available(
+            connection, check.query if check.topic == "discovery" else f"select {applies}"
+        ):
             return _finding(check, "skipped", f"Not checked: {reason}.")
         if not one_row(connection, f"select {applies}")[0]:
             return _finding(check, "skipped", f"Not checked: {check.keys['Skipped']}.")
         return records(connection, check.query)
     except duckdb.Error as error:
-        return _finding(check, "crashed", explained(connection, error, holds_gated_text(connection)))
+        return _finding(
+            check, "crashed", explained(connection, error, holds_gated_text(connection))
+        )
 
 
 def _expectation(check: SqlFile, settings: dict[str, Any]) -> dict[str, Any]:
@@ -56,8 +70,13 @@ def _judge(
 ) -> Iterator[Finding]:
     import pandas as pd
 
-    values = {check.name: pd.Series([row["value"] for row in rows], dtype=float) for check, rows in measured}
-    outcomes = run_suite(suite, [_expectation(check, settings) for check, _ in measured], pd.DataFrame(values))
+    values = {
+        check.name: pd.Series([row["value"] for row in rows], dtype=float)
+        for check, rows in measured
+    }
+    outcomes = run_suite(
+        suite, [_expectation(check, settings) for check, _ in measured], pd.DataFrame(values)
+    )
     for (check, rows), outcome in zip(measured, outcomes, strict=True):
         if outcome.crash:
             yield _finding(check, "crashed", outcome.crash)
@@ -74,13 +93,17 @@ def validate(connection: Connection, check_files: Sequence[Path] = ()) -> list[F
     """Every check's findings, worst first."""
     checks = built_in_checks()
     try:
-        own = records(connection, "from user_checks") + [check_from_file(path) for path in check_files]
+        own = records(connection, "from user_checks") + [
+            check_from_file(path) for path in check_files
+        ]
         (settings,) = records(connection, "from settings")
     except (duckdb.Error, ValueError):
         raise InputError("the warehouse is damaged; load the release again") from None
     # The library takes seconds to import, which the queries can use.
     with ThreadPoolExecutor(1) as background:
-        pending = background.submit(lambda: [_measure(connection, check) for check in checks.values()])
+        pending = background.submit(
+            lambda: [_measure(connection, check) for check in checks.values()]
+        )
         try:
             library()
             measured = pending.result()
@@ -99,5 +122,9 @@ def validate(connection: Connection, check_files: Sequence[Path] = ()) -> list[F
     ranks = {name: rank for rank, name in enumerate(checks)}
     return sorted(
         findings,
-        key=lambda f: (STATUSES.index(f.status), SEVERITIES.index(f.severity), ranks.get(f.check_id, len(ranks))),
+        key=lambda f: (
+            STATUSES.index(f.status),
+            SEVERITIES.index(f.severity),
+            ranks.get(f.check_id, len(ranks)),
+        ),
     )

@@ -4,9 +4,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import typer.main
-
 import labelaudit
+import typer.main
 from labelaudit.checks.definitions import built_in_checks
 from labelaudit.cli import app
 from labelaudit.engine.catalog import catalog, meaning
@@ -18,7 +17,9 @@ TOPICS = ("labels", "scores", "annotators", "agreement", "paper", "text", "disco
 
 def table(headings: list[str], rows: list[list[str]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows]
-    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+    return "".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines
+    )
 
 
 def views(columns: dict[str, list[str]]) -> str:
@@ -26,12 +27,24 @@ def views(columns: dict[str, list[str]]) -> str:
     for topic in TOPICS:
         parts.append(f"## {topic.capitalize()}\n")
         for name, file in sorted(item for item in catalog().items() if item[1].topic == topic):
-            notes = "".join(f"- {key}: {file.keys[key]}\n" for key in ("Row", "Formula", "Null") if key in file.keys)
+            notes = "".join(
+                f"- {key}: {file.keys[key]}\n"
+                for key in ("Row", "Formula", "Null")
+                if key in file.keys
+            )
             own = [c for c in columns[name] if c not in (*HIDDEN, "task", "dimension", "slice")]
             keys = ", ".join(f"`{c}`" for c in columns[name] if c in ("task", "dimension", "slice"))
-            rows = [[keys, "which task and slice"]] * bool(keys) + [[f"`{c}`", meaning(name, c) or ""] for c in own]
-            parts.append(f"### {name}\n\n{file.question}\n\n{notes}\n{table(['Column', 'Meaning'], rows)}")
-    stored = [[f"`{n}`", f.question] for n, f in sorted(catalog().items()) if f.topic in ("counts", "tables")]
+            rows = [[keys, "which task and slice"]] * bool(keys) + [
+                [f"`{c}`", meaning(name, c) or ""] for c in own
+            ]
+            parts.append(
+                f"### {name}\n\n{file.question}\n\n{notes}\n{table(['Column', 'Meaning'], rows)}"
+            )
+    stored = [
+        [f"`{n}`", f.question]
+        for n, f in sorted(catalog().items())
+        if f.topic in ("counts", "tables")
+    ]
     return "\n".join([*parts, "## Stored tables\n", table(["Table", "Answers"], stored)])
 
 
@@ -54,7 +67,9 @@ def commands() -> str:
             if not p.hidden
         ]
         summary = " ".join(text.split())
-        parts.append(f"## {name}\n\n{summary}\n\n    {example.strip()}\n\n{table(['Argument', 'Meaning'], rows)}")
+        parts.append(
+            f"## {name}\n\n{summary}\n\n    {example.strip()}\n\n{table(['Argument', 'Meaning'], rows)}"
+        )
     listed = [[f"`{name}`", report.title, f"`{report.view}`"] for name, report in REPORTS.items()]
     return "\n".join([*parts, "## Reports\n", table(["Report", "Shows", "View"], listed)])
 

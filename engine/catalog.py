@@ -47,7 +47,9 @@ def _tables_read(query: str) -> set[str]:
     from sqlglot.tokens import TokenType
 
     pairs = pairwise(DuckDB().tokenize(query))
-    return {name.text for word, name in pairs if word.token_type in (TokenType.FROM, TokenType.JOIN)}
+    return {
+        name.text for word, name in pairs if word.token_type in (TokenType.FROM, TokenType.JOIN)
+    }
 
 
 @cache

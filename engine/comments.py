@@ -15,13 +15,16 @@ OWN_TABLES = {
 
 
 def describe(connection: Connection) -> None:
-    relations = records(connection, """
+    relations = records(
+        connection,
+        """
         select
             c.table_name as name, any_value(t.table_name) is null as is_view,
             list(c.column_name order by c.column_index) as columns
         from duckdb_columns() as c left join duckdb_tables() as t using (table_oid)
         where c.database_name = current_database() and not c.internal
-        group by c.table_name order by c.table_name""")  # fmt: skip
+        group by c.table_name order by c.table_name""",
+    )
     statements, listed = [], []
     for relation in relations:
         name, file = relation["name"], catalog().get(relation["name"])
@@ -34,6 +37,8 @@ def describe(connection: Connection) -> None:
             statements.append(f"comment on column {name}.{identifier(column)} is {literal(text)}")
         topic = file.topic if file else "rows" if name == "item_rows" else "files"
         needs = sorted(file.needs) if file else ["rows"]
-        listed.append({"name": name, "topic": topic, "needs": needs, "columns": relation["columns"]})
+        listed.append(
+            {"name": name, "topic": topic, "needs": needs, "columns": relation["columns"]}
+        )
     connection.execute(";".join(["begin", *statements, "commit"]))
     insert(connection, "relations", listed)

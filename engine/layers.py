@@ -25,16 +25,25 @@ def _execute(connection: Connection, statement: str) -> None:
 
 def _ranges(connection: Connection, key: str) -> list[str]:
     """Lists cannot spill to disk, so a query that gathers them runs on a range of items at a time."""
-    n_items, n_rows = one_row(connection, """
+    n_items, n_rows = one_row(
+        connection,
+        """
         select (select count(*) from items), (select count(*) from annotations) * count(*) from tasks
-    """)  # fmt: skip
+    """,
+    )
     n_batches = min(n_rows // BATCH_ROWS + 1, max(MAX_BATCHES, n_rows // (4 * BATCH_ROWS)))
     edges = [-(1 << 62), *(n_items * step // n_batches for step in range(1, n_batches)), 1 << 62]
     return [f"{key} >= {low} and {key} < {high}" for low, high in pairwise(edges)]
 
 
 def _build_table(connection: Connection, file: SqlFile, lifetime: str, *, is_empty: bool) -> None:
-    conditions = ["false"] if is_empty else _ranges(connection, file.keys["Batch"]) if "Batch" in file.keys else ["true"]
+    conditions = (
+        ["false"]
+        if is_empty
+        else _ranges(connection, file.keys["Batch"])
+        if "Batch" in file.keys
+        else ["true"]
+    )
     opening = f"create or replace {lifetime} table {file.name} as"
     for condition in conditions:
         _execute(connection, f"{opening} from ({file.query}) where {condition}")
@@ -50,7 +59,9 @@ def build_layers(
     """Make every table and view. Those of an analysis that is off are made empty."""
     files = catalog()
     # The warehouse keeps a row-level step only if one of its views reads it.
-    kept = upstream({name for name, file in files.items() if file.topic != "rows"}, through_tables=False)
+    kept = upstream(
+        {name for name, file in files.items() if file.topic != "rows"}, through_tables=False
+    )
     for name, query in adapters.items():
         connection.execute(f"create {'' if name in kept else 'temp'} view {name} as {query}")
     assumed_empty = {file.keys["Unless"]: file for file in files.values() if "Unless" in file.keys}
@@ -67,7 +78,9 @@ def build_layers(
 
     # An assumption is tested as early as it can be, so that little has to be built again.
     early = upstream(set(assumed_empty), through_tables=True)
-    for file in sorted((f for f in files.values() if f.topic != "tables"), key=lambda f: f.name not in early):
+    for file in sorted(
+        (f for f in files.values() if f.topic != "tables"), key=lambda f: f.name not in early
+    ):
         build(file, is_empty="Unless" in file.keys)
         built.append(file)
         if file.name in assumed_empty and not one_row(connection, f"from {file.name}")[0]:

@@ -24,7 +24,14 @@ from ..loaders.results import printed_results
 from ..loaders.user_checks import declared_checks
 from ..manifest import Predictions
 from ..quoting import literal
-from ..warehouse import FORMAT_VERSION, MOST_MEMORY_MB, Connection, limit_memory, new_session, one_row
+from ..warehouse import (
+    FORMAT_VERSION,
+    MOST_MEMORY_MB,
+    Connection,
+    limit_memory,
+    new_session,
+    one_row,
+)
 from .catalog import SQL, catalog, macros, read_sql
 from .comments import describe
 from .layers import build_layers
@@ -113,10 +120,15 @@ def _input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
 def _refuse_without_labels(connection: Connection) -> None:
     """With no usable label every check would pass or be skipped, which would mislead."""
     if not one_row(connection, "select count(*) from vote_counts")[0]:
-        strays = one_row(connection, """
+        strays = one_row(
+            connection,
+            """
             select string_agg(distinct concat(chr(39), detail, chr(39)), ', '), any_value(file)
-            from fault_examples where fault = 'off_scale' and turn <= 5""")  # fmt: skip
-        found = f" {strays[1]} has {strays[0]}: correct `labels`, or add a `map`." if strays[0] else ""
+            from fault_examples where fault = 'off_scale' and turn <= 5""",
+        )
+        found = (
+            f" {strays[1]} has {strays[0]}: correct `labels`, or add a `map`." if strays[0] else ""
+        )
         raise InputError(f"no row has both an item id and a label on its task's scale.{found}")
 
 
@@ -139,14 +151,24 @@ def _fill(
         for (kind, file), (n_rows, note) in reader.notes.items()
     ]
     tables["analyses"] = [
-        {"analysis": name, "has_run": has_run, "note": None if has_run else NO_ROWS if cluster else NOT_ANALYSED}
+        {
+            "analysis": name,
+            "has_run": has_run,
+            "note": None if has_run else NO_ROWS if cluster else NOT_ANALYSED,
+        }
         for name, has_run in {"rows": not cluster, **{n: n in analyses for n in OPTIONAL}}.items()
-    ]  # fmt: skip
-    tables["release"] = [{
-        "name": manifest.name, "title": manifest.title, "version": release.version,
-        "credit": manifest.credit, "format_version": FORMAT_VERSION,
-        "engine": "spark" if cluster else "duckdb", "has_gated_text": bool(options.gated_text),
-    }]  # fmt: skip
+    ]
+    tables["release"] = [
+        {
+            "name": manifest.name,
+            "title": manifest.title,
+            "version": release.version,
+            "credit": manifest.credit,
+            "format_version": FORMAT_VERSION,
+            "engine": "spark" if cluster else "duckdb",
+            "has_gated_text": bool(options.gated_text),
+        }
+    ]
     for name, rows in tables.items():
         insert(connection, name, rows)
     connection.execute("set enable_external_access = false")
@@ -188,7 +210,9 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
             options.progress("writing")
             connection.execute("use memory; checkpoint warehouse; detach warehouse")
         except duckdb.OutOfMemoryException:
-            raise InputError("out of memory or disk. Raise --memory-limit, or lower --threads") from None
+            raise InputError(
+                "out of memory or disk. Raise --memory-limit, or lower --threads"
+            ) from None
         except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise InputError(f"could not build {target}: {str(error).splitlines()[0]}") from None
     return target

@@ -52,9 +52,13 @@ class Cluster:
         # where it is likely. Elsewhere such a cell stops the load.
         may_span = bool(getattr(spec, "text", None)) or any('"' in text for text in head)
         return self.session.read.options(
-            **CSV_OPTIONS, sep=dialect.separator, encoding=spec.encoding, multiLine=may_span,
-            ignoreLeadingWhiteSpace=dialect.is_spaced, enforceSchema=False,
-        ).csv(places)  # fmt: skip
+            **CSV_OPTIONS,
+            sep=dialect.separator,
+            encoding=spec.encoding,
+            multiLine=may_span,
+            ignoreLeadingWhiteSpace=dialect.is_spaced,
+            enforceSchema=False,
+        ).csv(places)
 
     def _read(self, spec: File, role: str, wanted: Collection[str]) -> list[str]:
         """Make a section's files the view `_file`, all text. Returns its columns."""
@@ -65,7 +69,11 @@ class Cluster:
         if kind == "table":
             frame = reduce(lambda a, b: a.unionByName(b), map(self.session.table, places))
         else:
-            frame = self._csv(places, spec, wanted) if kind == "csv" else self.session.read.parquet(*places)
+            frame = (
+                self._csv(places, spec, wanted)
+                if kind == "csv"
+                else self.session.read.parquet(*places)
+            )
         names = grids.column_names(Located(self.reading, Path()), frame.columns, wanted)
         cells = []
         for place, (name, (_, stored)) in enumerate(zip(names, frame.dtypes, strict=True)):
@@ -90,7 +98,9 @@ class Cluster:
         frame.createOrReplaceTempView(name)
         return frame
 
-    def store(self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]) -> Table:
+    def store(
+        self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]
+    ) -> Table:
         def first_row(query: str) -> Any:
             return self.session.sql(translate(query)).first()
 
@@ -110,7 +120,9 @@ class Cluster:
         self.reading = "the release"
         for name in ("items", "annotations", "predictions"):
             columns = self.session.table(name).columns[:-1]
-            typed = (f"{identifier(c)} {'integer' if c == 'source_no' else 'varchar'}" for c in columns)
+            typed = (
+                f"{identifier(c)} {'integer' if c == 'source_no' else 'varchar'}" for c in columns
+            )
             reader.connection.execute(f"create table {name} ({', '.join(typed)})")
         self.adapters = adapter_views(self.release.manifest, stored, is_portable=True)
         return stored, self.adapters
@@ -138,10 +150,14 @@ class Cluster:
 
 def start_session(master: str | None) -> Any:
     if not find_spec("pyspark"):
-        raise InputError('--engine spark needs the spark extra: in a clone, run pip install ".[spark]"')
+        raise InputError(
+            '--engine spark needs the spark extra: in a clone, run pip install ".[spark]"'
+        )
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=home and str(Path(home, "bin"))):
-        raise InputError("--engine spark needs Java 17 or later: install it, and set JAVA_HOME or PATH")
+        raise InputError(
+            "--engine spark needs Java 17 or later: install it, and set JAVA_HOME or PATH"
+        )
     from pyspark.logger import PySparkLogger
     from pyspark.sql import SparkSession
 
@@ -179,7 +195,9 @@ def connected(release: Release, master: str | None) -> Iterator[Cluster]:
     except Exception as error:
         if not type(error).__module__.startswith(("pyspark", "py4j")):
             raise
-        causes = re.findall(r"\[[A-Z_.]{8,}\].*|\w+(?:Exception|Error): .*", str(error)) or [str(error).strip()]
+        causes = re.findall(r"\[[A-Z_.]{8,}\].*|\w+(?:Exception|Error): .*", str(error)) or [
+            str(error).strip()
+        ]
         where = f"Spark failed on {cluster.reading}" if cluster else "Spark did not start"
         raise InputError(f"{where}: {causes[-1].splitlines()[0][:300]}") from None
     finally:

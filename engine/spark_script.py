@@ -22,7 +22,15 @@ from .spark import NO_ANNOTATIONS
 from .spark_sources import CSV_OPTIONS, locate, refuse_unsupported
 from .spark_sql import row_level_steps, small_tables, translate
 
-STATISTICS = {"base_rates", "baselines", "annotator_bias", "pair_agreement", "agreement", "lexicon_scores", "system_scores"}
+STATISTICS = {
+    "base_rates",
+    "baselines",
+    "annotator_bias",
+    "pair_agreement",
+    "agreement",
+    "lexicon_scores",
+    "system_scores",
+}
 
 
 @dataclass
@@ -37,37 +45,70 @@ class Script:
         return 0
 
     def add(self, name: str, query: str, *, is_table: bool) -> None:
-        opening = f"CREATE TABLE {name} USING parquet" if is_table else f"CREATE TEMPORARY VIEW {name}"
+        opening = (
+            f"CREATE TABLE {name} USING parquet" if is_table else f"CREATE TEMPORARY VIEW {name}"
+        )
         self.statements.append(f"{opening} AS\n{translate(query)}")
 
     def add_numbered(self, name: str, query: str) -> None:
-        self.add(name, f"select *, monotonically_increasing_id() as rowid from ({query})", is_table=True)
+        self.add(
+            name, f"select *, monotonically_increasing_id() as rowid from ({query})", is_table=True
+        )
 
-    def store(self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]) -> Table:
+    def store(
+        self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]
+    ) -> Table:
         kind, places = locate(self.release, spec, role)
         sources = []
         for place in places:
             sources.append(place if kind == "table" else f"file_{len(self.statements)}")
-            options = {"path": place} | (CSV_OPTIONS | {"multiLine": "true", "sep": spec.separator or ","} if kind == "csv" else {})
-            listed = ", ".join(f"{key} {translate(literal(value))}" for key, value in options.items())
-            self.statements += [f"CREATE TEMPORARY VIEW {sources[-1]} USING {kind} OPTIONS ({listed})"] * (kind != "table")
+            options = {"path": place} | (
+                CSV_OPTIONS | {"multiLine": "true", "sep": spec.separator or ","}
+                if kind == "csv"
+                else {}
+            )
+            listed = ", ".join(
+                f"{key} {translate(literal(value))}" for key, value in options.items()
+            )
+            self.statements += [
+                f"CREATE TEMPORARY VIEW {sources[-1]} USING {kind} OPTIONS ({listed})"
+            ] * (kind != "table")
         manifest = self.release.manifest
         unused = {task.column for task in manifest.tasks[1:]} if role == "predictions" else set()
-        table = Table(", ".join(spec.path), "_file", [n for n in dict.fromkeys(wanted) if n not in unused], lambda query: None)
+        table = Table(
+            ", ".join(spec.path),
+            "_file",
+            [n for n in dict.fromkeys(wanted) if n not in unused],
+            lambda query: None,
+        )
         table.keeps_own_columns = False
         query = shape(table)
         used = [column for column in table.columns if (table.find(column) or "") in query]
-        cast = ", ".join(f"cast({table.find(column)} as varchar) as {table.find(column)}" for column in used)
+        cast = ", ".join(
+            f"cast({table.find(column)} as varchar) as {table.find(column)}" for column in used
+        )
         text = " union all ".join(f"select {cast} from {source}" for source in sources)
         self.add_numbered(name, f"with _file as ({text}) {query}")
-        return Table(table.name, name, ["item_id", *(c for c in used if role == "predictions")], table.first_row)
+        return Table(
+            table.name,
+            name,
+            ["item_id", *(c for c in used if role == "predictions")],
+            table.first_row,
+        )
 
 
 def script(release: Release) -> str:
     manifest = release.manifest
     refuse_unsupported(manifest)
     database = "labelaudit_" + re.sub(r"[^A-Za-z0-9]", "_", manifest.name)
-    written = Script(release, ["SET spark.sql.variable.substitute = false", f"CREATE DATABASE {database}", f"USE {database}"])
+    written = Script(
+        release,
+        [
+            "SET spark.sql.variable.substitute = false",
+            f"CREATE DATABASE {database}",
+            f"USE {database}",
+        ],
+    )
     stored = store_labels(written)
     if not stored.annotations:
         written.add_numbered("annotations", NO_ANNOTATIONS)
@@ -77,7 +118,10 @@ def script(release: Release) -> str:
     with new_session() as connection, TemporaryDirectory() as scratch:
         create_base_tables(connection)
         store_declarations(Reader(connection, release, Path(scratch)), stored)
-        views = [*small_tables(connection, steps), *adapter_views(manifest, stored, is_portable=True).items()]
+        views = [
+            *small_tables(connection, steps),
+            *adapter_views(manifest, stored, is_portable=True).items(),
+        ]
     for name, query in views:
         written.add(name, query, is_table=False)
     for file in steps:

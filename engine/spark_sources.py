@@ -15,9 +15,15 @@ CSV_OPTIONS = {"header": "true", "quote": '"', "escape": '"', "mode": "FAILFAST"
 def refuse_unsupported(manifest: Manifest) -> None:
     sections = [manifest.item_file, *filter(None, [manifest.annotations]), *manifest.predictions]
     for section in sections:
-        shaped = [key for key in ("annotators", "counts", "explode", "export", "systems", "order_format") if getattr(section, key, None)]
+        shaped = [
+            key
+            for key in ("annotators", "counts", "explode", "export", "systems", "order_format")
+            if getattr(section, key, None)
+        ]
         if shaped or isinstance(section.path, dict):
-            raise InputError(f"Spark reads long-format tables, without `{(shaped or ['path'])[0]}` as it is given here")
+            raise InputError(
+                f"Spark reads long-format tables, without `{(shaped or ['path'])[0]}` as it is given here"
+            )
     if manifest.scorers or any(task.one_hot for task in manifest.tasks):
         raise InputError("Spark reads long-format tables, without [[scorers]] or `one_hot`")
 
@@ -37,9 +43,13 @@ def locate(release: Release, spec: File, role: str) -> tuple[str, list[str]]:
             files = release.find(name, role)
             folder = (release.data or release.home) / name
             # Given the folder, Spark also finds the columns that partition it.
-            paths: list[Path] = [folder.resolve()] if folder.is_dir() else [file.path for file in files]
+            paths: list[Path] = (
+                [folder.resolve()] if folder.is_dir() else [file.path for file in files]
+            )
             places += [re.sub(r"([*?\[\]{}\\])", r"\\\1", str(path.absolute())) for path in paths]
             kind = format_of(files[0].name, spec)
     if kind not in ("csv", "tsv", "parquet", "table"):
-        raise InputError(f"{next(iter(spec.path))}: Spark reads Parquet, CSV and catalog tables, not {kind}")
+        raise InputError(
+            f"{next(iter(spec.path))}: Spark reads Parquet, CSV and catalog tables, not {kind}"
+        )
     return kind.replace("tsv", "csv"), places

@@ -27,7 +27,9 @@ SPARK_MACROS = """
 @cache
 def _definitions() -> dict[str, tuple[list[str], Any]]:
     found = re.findall(
-        r"create macro (\w+)\((.*?)\) as\s(.*?);\n", re.sub(r"(?m)^--.*", "", macros()) + SPARK_MACROS, re.DOTALL
+        r"create macro (\w+)\((.*?)\) as\s(.*?);\n",
+        re.sub(r"(?m)^--.*", "", macros()) + SPARK_MACROS,
+        re.DOTALL,
     )
     return {name: (re.findall(r"\w+", parameters), body) for name, parameters, body in found}
 
@@ -64,7 +66,9 @@ def translate(query: str) -> str:
 
 def row_level_steps() -> list[SqlFile]:
     """The count tables and all that they are made from, in order."""
-    names = upstream({name for name, file in catalog().items() if file.topic == "counts"}, through_tables=True)
+    names = upstream(
+        {name for name, file in catalog().items() if file.topic == "counts"}, through_tables=True
+    )
     return [file for file in catalog().values() if file.name in names]
 
 
@@ -74,7 +78,15 @@ def small_tables(connection: Connection, steps: list[SqlFile]) -> Iterator[tuple
         if file.topic == "tables":
             columns = [row[:2] for row in connection.execute(f"describe {file.name}").fetchall()]
             rows = connection.execute(f"from {file.name}").fetchall()
-            cast = ", ".join(f"cast(c{n} as {kind}) as {identifier(name)}" for n, (name, kind) in enumerate(columns))
-            values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows or [[None] * len(columns)])
+            cast = ", ".join(
+                f"cast(c{n} as {kind}) as {identifier(name)}"
+                for n, (name, kind) in enumerate(columns)
+            )
+            values = ", ".join(
+                f"({', '.join(map(literal, row))})" for row in rows or [[None] * len(columns)]
+            )
             names = ", ".join(f"c{n}" for n in range(len(columns)))
-            yield file.name, f"select {cast} from (values {values}) as given ({names}) where {bool(rows)}"
+            yield (
+                file.name,
+                f"select {cast} from (values {values}) as given ({names}) where {bool(rows)}",
+            )

@@ -25,7 +25,9 @@ def refuse_to_replace(target: Path, release: str) -> None:
     try:
         with reading(warehouse=target) as connection:
             (held,) = one_row(connection, "select name from release")
-            added = column(connection, """
+            added = column(
+                connection,
+                """
                 select name from (
                     select database_name, schema_name, table_name as name from duckdb_tables()
                     union all select database_name, schema_name, view_name from duckdb_views()
@@ -34,7 +36,8 @@ def refuse_to_replace(target: Path, release: str) -> None:
                 )
                 where database_name = 'warehouse'
                 and (schema_name != 'main' or name not in (select name from relations))
-                order by name""")  # fmt: skip
+                order by name""",
+            )
     except InputError as error:
         raise InputError(f"{error}, so it was not replaced. {advice}") from None
     if held != release:
@@ -62,9 +65,11 @@ def private_folder(target: Path) -> Iterator[Path]:
     # A killed process cannot tidy up, so another one waits for its end of a pipe to close.
     sweeper = subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", SWEEPER, folder],
-        stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
         start_new_session=True,
-    )  # fmt: skip
+    )
     try:
         with (folder / "lock").open("wb", buffering=0) as lock:
             if sys.platform != "win32":
@@ -114,7 +119,9 @@ def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
             yield built
         log = target.with_name(target.name + ".wal")
         # The user may have added a table meanwhile.
-        if target.exists() and (log.exists() or not before or target.stat().st_mtime_ns != before.st_mtime_ns):
+        if target.exists() and (
+            log.exists() or not before or target.stat().st_mtime_ns != before.st_mtime_ns
+        ):
             refuse_to_replace(target, release)
         if is_private or before:
             built.chmod(0o600 if is_private or not before else before.st_mode & 0o777)

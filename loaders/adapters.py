@@ -49,7 +49,9 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
                     f"{table.name}: {spec.confidence!r} must hold numbers, and {stray}. "
                     "List markers such as NA under `missing`"
                 )
-    return f"select rowid as row_no, {order} as order_key, {confidence} as confidence from annotations"
+    return (
+        f"select rowid as row_no, {order} as order_key, {confidence} as confidence from annotations"
+    )
 
 
 def _label_cells(manifest: Manifest, stored: Stored) -> str:
@@ -67,7 +69,9 @@ def _label_cells(manifest: Manifest, stored: Stored) -> str:
     if spec := manifest.annotations:
         rater = "''" if spec.anonymous else "nullif(annotator, '')"
         parts += cells(1, "annotations", rater, spec, manifest.tasks_in("annotations"))
-    for number, (entry, table) in enumerate(zip(manifest.predictions, stored.predictions, strict=True), 2):
+    for number, (entry, table) in enumerate(
+        zip(manifest.predictions, stored.predictions, strict=True), 2
+    ):
         tasks = [task for task in manifest.tasks if table.find(task.column)]
         parts += cells(number, "predictions", "nullif(system, '')", entry, tasks)
     return "\nunion all\n".join(parts)

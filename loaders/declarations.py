@@ -37,33 +37,46 @@ def _task_tables(manifest: Manifest) -> dict[str, Rows]:
             ]
         for dimension, slices in task.asked_in.items():
             conditions += [own | {"step": 0, "dimension": dimension, "slice": s} for s in slices]
-        questions.append(own | {
-            "question": task.name,
-            "separator": (task.separator.strip() or task.separator) if task.multi else None,
-            "scale": task.scale,
-            "is_open": not task.labels,
-            "is_required": task.required,
-            "is_blank_none": bool(task.when) or task.empty is not None,
-            "n_conditions": len(steps) + len(task.asked_in),
-            "parent": f"{steps[0][0].name} = {' or '.join(steps[0][1])}" if steps else None,
-        })  # fmt: skip
-        for name, category in zip(task_names(task), task.labels if task.multi else [None], strict=True):
-            tasks.append(own | {
-                "task_no": numbers[name],
-                "task": name,
-                "root_task_no": numbers[name] if root is None else root,
-                "category": category,
-                "scale": "nominal" if task.multi else task.scale,
-                "positive": "yes" if task.multi else task.positive,
-                "has_gold": task in manifest.tasks_in("gold"),
-                "is_continuous": not task.labels and task.scale != "nominal",
-                "is_primary": not task.when and (not task.multi or question_no == 0),
-            })  # fmt: skip
+        questions.append(
+            own
+            | {
+                "question": task.name,
+                "separator": (task.separator.strip() or task.separator) if task.multi else None,
+                "scale": task.scale,
+                "is_open": not task.labels,
+                "is_required": task.required,
+                "is_blank_none": bool(task.when) or task.empty is not None,
+                "n_conditions": len(steps) + len(task.asked_in),
+                "parent": f"{steps[0][0].name} = {' or '.join(steps[0][1])}" if steps else None,
+            }
+        )
+        for name, category in zip(
+            task_names(task), task.labels if task.multi else [None], strict=True
+        ):
+            tasks.append(
+                own
+                | {
+                    "task_no": numbers[name],
+                    "task": name,
+                    "root_task_no": numbers[name] if root is None else root,
+                    "category": category,
+                    "scale": "nominal" if task.multi else task.scale,
+                    "positive": "yes" if task.multi else task.positive,
+                    "has_gold": task in manifest.tasks_in("gold"),
+                    "is_continuous": not task.labels and task.scale != "nominal",
+                    "is_primary": not task.when and (not task.multi or question_no == 0),
+                }
+            )
             labels += [
                 {"task_no": numbers[name], "label_no": label_no, "label": label}
                 for label_no, label in enumerate(["no", "yes"] if task.multi else task.labels)
             ]
-    return {"questions": questions, "tasks": tasks, "declared_labels": labels, "conditions": conditions}
+    return {
+        "questions": questions,
+        "tasks": tasks,
+        "declared_labels": labels,
+        "conditions": conditions,
+    }
 
 
 def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
@@ -81,14 +94,22 @@ def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
             if fold(label) in usual or not task.labels:
                 spellings[fold(written)] = usual.get(fold(label), label)
                 mapped.add(written)
-        written_as = {fold(x): x for x in (*task.annotators_may_use, *spec.map, *task.map, *task.labels)}
+        written_as = {
+            fold(x): x for x in (*task.annotators_may_use, *spec.map, *task.map, *task.labels)
+        }
         rows += [
-            {"source_no": source_no, "question_no": question_no, "label": label,
-             "spelling": written_as.get(key, key)}
+            {
+                "source_no": source_no,
+                "question_no": question_no,
+                "label": label,
+                "spelling": written_as.get(key, key),
+            }
             for key, label in spellings.items()
-        ]  # fmt: skip
+        ]
     for written in spec.map.keys() - mapped:
-        raise InputError(f"`map` sends {written!r} to {spec.map[written]!r}, which is no task's label")
+        raise InputError(
+            f"`map` sends {written!r} to {spec.map[written]!r}, which is no task's label"
+        )
     return rows
 
 
@@ -121,12 +142,14 @@ def declared_tables(manifest: Manifest, stored: Stored) -> dict[str, Rows]:
     sources, spellings = [], []
     for number, (spec, table) in enumerate(zip(sections, tables, strict=True)):
         if spec and table:
-            sources.append({
-                "source_no": number,
-                "role": roles[number] if number < 2 else "predictions",
-                "file": table.name,
-                "is_anonymous": number == 1 and getattr(spec, "anonymous", False),
-            })  # fmt: skip
+            sources.append(
+                {
+                    "source_no": number,
+                    "role": roles[number] if number < 2 else "predictions",
+                    "file": table.name,
+                    "is_anonymous": number == 1 and getattr(spec, "anonymous", False),
+                }
+            )
             spellings += _spellings(manifest, number, spec)
     design = manifest.design
     return _task_tables(manifest) | {
@@ -147,9 +170,15 @@ def declared_tables(manifest: Manifest, stored: Stored) -> dict[str, Rows]:
             for system in entry.systems
         ],
         "forecasts": [
-            {"forecast": entry.id, "source": entry.source, "until": entry.until, "metric": metric,
-             "task": entry.task or task_names(manifest.tasks[0])[0], "threshold": threshold}
+            {
+                "forecast": entry.id,
+                "source": entry.source,
+                "until": entry.until,
+                "metric": metric,
+                "task": entry.task or task_names(manifest.tasks[0])[0],
+                "threshold": threshold,
+            }
             for entry in manifest.forecasts
             for metric, threshold in entry.none_above.items()
         ],
-    }  # fmt: skip
+    }

@@ -93,7 +93,9 @@ def write_records(file: Located, found: Iterable[Record], out: TextIO) -> list[s
             raise _too_deep(file)
         renamed = {spellings[key]: value for key, value in record.items()}
         if len(renamed) < len(record):
-            raise InputError(f"{file.name}, record {number}: two keys differ only in case or spaces")
+            raise InputError(
+                f"{file.name}, record {number}: two keys differ only in case or spaces"
+            )
         line = json.dumps(renamed, ensure_ascii=False)
         if len(line) > MAX_ROW_BYTES:
             raise InputError(

@@ -51,11 +51,17 @@ class Draft:
         self.lines += ["", section]
         self.add("path", sample.name)
         is_sure = bool(sample.item) and is_named(sample.item or "", guesses.ITEM)
-        self.add("item", sample.item or "_row", "" if is_sure else "which column, or columns, identify an item?")
+        self.add(
+            "item",
+            sample.item or "_row",
+            "" if is_sure else "which column, or columns, identify an item?",
+        )
 
     def describe_items(self, sample: Sample, taken: set[str | None]) -> None:
         texts = [name for name in sample.texts if name not in taken]
-        self.add("text", next(iter(texts), None), "list several if an item has more" * (len(texts) > 1))
+        self.add(
+            "text", next(iter(texts), None), "list several if an item has more" * (len(texts) > 1)
+        )
         self.add("slices", sample.slices(taken), "keep those to break the figures down by")
 
     def collect_labels(self, sample: Sample, columns: list[str]) -> None:
@@ -72,10 +78,16 @@ class Draft:
 
 def _sample(reader: Reader, name: str) -> Sample:
     table = reader.store(
-        "_sample", File(path=[name]), "data", USUAL_HEADERS, lambda t: f"from {t.sql} limit {SAMPLE_ROWS}"
+        "_sample",
+        File(path=[name]),
+        "data",
+        USUAL_HEADERS,
+        lambda t: f"from {t.sql} limit {SAMPLE_ROWS}",
     )
     rows = reader.connection.execute("from _sample").fetchall()
-    return Sample(name, {own: [row[place] or "" for row in rows] for place, own in enumerate(table.columns)})
+    return Sample(
+        name, {own: [row[place] or "" for row in rows] for place, own in enumerate(table.columns)}
+    )
 
 
 def _export(draft: Draft, sample: Sample, export: str) -> str:
@@ -88,7 +100,9 @@ def _export(draft: Draft, sample: Sample, export: str) -> str:
         controls = re.findall(r'"from_name":"([^"]+)"', "".join(sample.columns["annotations"][:50]))
         return min(controls, key=controls.count, default="label")
     answers = [name for name in sample.columns if name.startswith("Answer.") or name == "accept"]
-    draft.add("text", [name for name in sample.texts if name.startswith("Input.") or name == "text"])
+    draft.add(
+        "text", [name for name in sample.texts if name.startswith("Input.") or name == "text"]
+    )
     if export == "mturk" and answers:
         draft.collect_labels(sample, answers[:1])
     return answers[0] if answers else "answer"
@@ -101,20 +115,54 @@ def _sections(draft: Draft, samples: list[Sample]) -> tuple[str, list[Sample]]:
             if columns <= sample.columns.keys():
                 return _export(draft, sample, export), [sample]
     samples = [sample for sample in samples if not _is_predictions(sample)]
-    rated = [s for s in samples if s.annotator and s.label()[0]] + [s for s in samples if s.raters or s.vote_counts]
+    rated = [s for s in samples if s.annotator and s.label()[0]] + [
+        s for s in samples if s.raters or s.vote_counts
+    ]
     rated.sort(key=lambda s: is_named(s.name, guesses.GOLD))
-    marks = next((s for s in rated if s.annotator or s.label()[1] is False or len(samples) == 1 or s.vote_counts or not is_named(s.name, guesses.GOLD)), None)
-    others = [s for s in samples if s is not marks and not s.annotator and s.label(marks)[0] and (not marks or _shares_ids(s, marks))]
-    gold = max(others, key=lambda s: (is_named(s.name, guesses.GOLD), s.label(marks)[1], s.n_rows), default=None)
+    marks = next(
+        (
+            s
+            for s in rated
+            if s.annotator
+            or s.label()[1] is False
+            or len(samples) == 1
+            or s.vote_counts
+            or not is_named(s.name, guesses.GOLD)
+        ),
+        None,
+    )
+    others = [
+        s
+        for s in samples
+        if s is not marks
+        and not s.annotator
+        and s.label(marks)[0]
+        and (not marks or _shares_ids(s, marks))
+    ]
+    gold = max(
+        others,
+        key=lambda s: (is_named(s.name, guesses.GOLD), s.label(marks)[1], s.n_rows),
+        default=None,
+    )
     gold_column, is_sure = gold.label(marks) if gold else (None, False)
     if marks and not gold:
         own = marks.named(guesses.GOLD) or ([] if marks.annotator else marks.named("label|class"))
         gold, gold_column, is_sure = (marks, own[0], True) if own else (None, None, False)
     rating_column, is_named_so = marks.label(gold) if marks and marks.annotator else (None, True)
-    if marks and marks.annotator and gold is not marks and gold_column in marks.columns and not is_named_so:
+    if (
+        marks
+        and marks.annotator
+        and gold is not marks
+        and gold_column in marks.columns
+        and not is_named_so
+    ):
         rating_column = gold_column
     task = rating_column or gold_column or "label"
-    taken = {gold_column, rating_column, *((marks.annotator, *marks.raters, *marks.vote_counts) if marks else ())}
+    taken = {
+        gold_column,
+        rating_column,
+        *((marks.annotator, *marks.raters, *marks.vote_counts) if marks else ()),
+    }
     if gold and gold_column:
         draft.open("[gold]", gold)
         draft.add("columns", {task: gold_column} if gold_column != task else None)
@@ -125,10 +173,22 @@ def _sections(draft: Draft, samples: list[Sample]) -> tuple[str, list[Sample]]:
     if marks:
         draft.open("[annotations]", marks)
         draft.add("annotator", marks.annotator)
-        draft.add("annotators", marks.raters, "a column for each annotator? If they are only slots, add anonymous = true")
-        classes = sorted(draft.labels) if len(draft.labels) == len(marks.vote_counts) else marks.vote_counts
+        draft.add(
+            "annotators",
+            marks.raters,
+            "a column for each annotator? If they are only slots, add anonymous = true",
+        )
+        classes = (
+            sorted(draft.labels)
+            if len(draft.labels) == len(marks.vote_counts)
+            else marks.vote_counts
+        )
         classes = marks.vote_counts if set(classes) == set(marks.vote_counts) else classes
-        draft.add("counts", dict(zip(classes, marks.vote_counts, strict=True)), "does each label have the right column?")
+        draft.add(
+            "counts",
+            dict(zip(classes, marks.vote_counts, strict=True)),
+            "does each label have the right column?",
+        )
         if not gold:
             draft.describe_items(marks, taken)
             if not is_named_so:
@@ -138,16 +198,26 @@ def _sections(draft: Draft, samples: list[Sample]) -> tuple[str, list[Sample]]:
         else:
             draft.collect_labels(marks, marks.raters or [task])
     if not gold and not marks:
-        raise InputError("no file here has a column that looks like labels; see docs/manifest.md to write the manifest")
+        raise InputError(
+            "no file here has a column that looks like labels; see docs/manifest.md to write the manifest"
+        )
     return task, [sample for sample in (gold, marks) if sample]
 
 
 def _is_predictions(sample: Sample) -> bool:
-    return bool(sample.named(guesses.SYSTEM)) and not sample.annotator and is_named(sample.name, ".*(pred|run|output).*")
+    return (
+        bool(sample.named(guesses.SYSTEM))
+        and not sample.annotator
+        and is_named(sample.name, ".*(pred|run|output).*")
+    )
 
 
 def _shares_ids(ours: Sample, theirs: Sample) -> bool:
-    return bool(ours.item and theirs.item and ours.values[ours.item].keys() & theirs.values[theirs.item].keys())
+    return bool(
+        ours.item
+        and theirs.item
+        and ours.values[ours.item].keys() & theirs.values[theirs.item].keys()
+    )
 
 
 def _task(draft: Draft, name: str) -> None:
@@ -160,13 +230,25 @@ def _task(draft: Draft, name: str) -> None:
     draft.lines += ["", "[[tasks]]"]
     draft.add("name", name)
     if len(labels) > guesses.MAX_LABELS or not labels:
-        draft.add("scale", "interval" if is_numeric else "nominal", "with no `labels`, any value is accepted")
+        draft.add(
+            "scale",
+            "interval" if is_numeric else "nominal",
+            "with no `labels`, any value is accepted",
+        )
         return
-    draft.add("labels", labels, "these are the values found; remove typos, add unused points, put them in order")
+    draft.add(
+        "labels",
+        labels,
+        "these are the values found; remove typos, add unused points, put them in order",
+    )
     if len(labels) == 2:
         known = [label for label in labels if label_key(label) in POSITIVE]
         rarer = min(labels, key=draft.labels.__getitem__)
-        draft.add("positive", known[0] if known else rarer, "" if known else "the rarer label is taken as positive")
+        draft.add(
+            "positive",
+            known[0] if known else rarer,
+            "" if known else "the rarer label is taken as positive",
+        )
     elif is_numeric:
         draft.add("scale", "nominal", "ordinal or interval, if the numbers are not just codes")
 
@@ -178,16 +260,23 @@ def write_draft(folder: Path) -> tuple[Path, int]:
         raise InputError(f"{folder}: no such folder")
     if target.exists() or target.is_symlink():
         raise InputError(f"{target} exists, and was left as it is")
-    data_suffixes = {suffix for suffix, name in formats.SUFFIXES.items() if name not in ("markdown", "latex")}
+    data_suffixes = {
+        suffix for suffix, name in formats.SUFFIXES.items() if name not in ("markdown", "latex")
+    }
     names = [
         path.relative_to(folder).as_posix()
         for pattern in ("[!.]*", "[!.]*/[!.]*")
         for path in sorted(folder.glob(pattern))
-        if Path(path.name.lower().removesuffix(".gz")).suffix in data_suffixes and "gated" not in re.split(r"[\W_]", path.name)
+        if Path(path.name.lower().removesuffix(".gz")).suffix in data_suffixes
+        and "gated" not in re.split(r"[\W_]", path.name)
     ]
     with tempfile.TemporaryDirectory() as scratch, new_session() as connection:
         connection.execute(macros())
-        draft = Draft(Reader(connection, Release(Manifest.model_construct(remote=None), folder), Path(scratch)))
+        draft = Draft(
+            Reader(
+                connection, Release(Manifest.model_construct(remote=None), folder), Path(scratch)
+            )
+        )
         samples, problems = [], []
         for name in names[:MAX_FILES]:
             try:
@@ -195,7 +284,9 @@ def write_draft(folder: Path) -> tuple[Path, int]:
             except InputError as error:
                 problems.append(str(error))
         if not samples:
-            raise InputError(problems[0] if problems else f"{folder} has no CSV, TSV, JSON, Parquet or xlsx file")
+            raise InputError(
+                problems[0] if problems else f"{folder} has no CSV, TSV, JSON, Parquet or xlsx file"
+            )
         draft.comment("Drafted by `labelaudit init`. Check each line marked as unsure.")
         draft.add("name", re.sub(r"[^\w-]+", "_", folder.resolve().name)[:100] or "release")
         task, used = _sections(draft, samples)
@@ -210,7 +301,9 @@ def write_draft(folder: Path) -> tuple[Path, int]:
         draft.comment(f"UNSURE: {name} is not used.")
     for problem in problems:
         draft.comment(f"Could not read {problem}")
-    draft.comment("Next, add what the paper prints as [[claims]] and [[results]], and [[licences]].")
+    draft.comment(
+        "Next, add what the paper prints as [[claims]] and [[results]], and [[licences]]."
+    )
     with target.open("x", encoding="utf-8") as file:
         file.write("\n".join(draft.lines) + "\n")
     return target, sum("# UNSURE" in line for line in draft.lines)

@@ -43,7 +43,9 @@ def prodigy(examples: Iterable[Record]) -> list[Record]:
     found = list(examples)
     for example in found:
         example["_annotator_id"] = example.get("_annotator_id") or example.get("_session_id") or ""
-    shared = commonprefix([example["_annotator_id"] for example in found if example["_annotator_id"]])
+    shared = commonprefix(
+        [example["_annotator_id"] for example in found if example["_annotator_id"]]
+    )
     for example in found:
         example["_annotator_id"] = example["_annotator_id"][shared.rfind("-") + 1 :]
     return found

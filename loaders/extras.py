@@ -11,7 +11,9 @@ from .table import Table
 
 def predictions_query(stored: Stored) -> str:
     """Every predictions entry as one table, with the columns that any of them has."""
-    names = {name: None for table in stored.predictions for name in table.columns if name != "_score"}
+    names = {
+        name: None for table in stored.predictions for name in table.columns if name != "_score"
+    }
     parts = []
     for number, table in enumerate(stored.predictions, 2):
         cells = [

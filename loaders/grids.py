@@ -169,7 +169,9 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
             book = CalamineWorkbook.from_filelike(binary)
         if spec.sheet and spec.sheet not in book.sheet_names:
             raise InputError(f"{file.name} has " + unknown("sheet", spec.sheet, book.sheet_names))
-        sheets = [rows_of(book, name) for name in ([spec.sheet] if spec.sheet else book.sheet_names)]
+        sheets = [
+            rows_of(book, name) for name in ([spec.sheet] if spec.sheet else book.sheet_names)
+        ]
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(f"{file.name} is not a readable xlsx workbook") from None
     return max(sheets, key=lambda rows: (find_header(rows[:HEAD_ROWS], wanted)[1], bool(rows)))

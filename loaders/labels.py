@@ -72,9 +72,12 @@ def store_labels(store: Store) -> Stored:
         manifest.annotations = with_default_key(manifest.annotations, manifest)
         _refuse_gold_as_ratings(manifest)
         stored.annotations = store_keyed(
-            store, "annotations", manifest.annotations, "annotations",
+            store,
+            "annotations",
+            manifest.annotations,
+            "annotations",
             lambda table: shapes.annotations(table, manifest),
-        )  # fmt: skip
+        )
     for number, entry in enumerate(manifest.predictions, 2):
         keyed = with_default_key(entry, manifest)
 

@@ -36,7 +36,9 @@ def _file_terms(reader: Reader, lexicon: Lexicon) -> list[str]:
 def lexicon_terms(reader: Reader) -> Rows:
     rows = []
     for lexicon in reader.release.manifest.lexicons:
-        terms = {fold(term): term.strip() for term in (*lexicon.terms, *_file_terms(reader, lexicon))}
+        terms = {
+            fold(term): term.strip() for term in (*lexicon.terms, *_file_terms(reader, lexicon))
+        }
         usable = [term for term in terms.values() if term.rstrip("*").strip()]
         if not usable:
             raise InputError(f"lexicon {lexicon.name!r} has no terms")

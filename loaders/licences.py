@@ -43,7 +43,9 @@ def spdx_id(stated: str) -> str | None:
     """The SPDX id that a name such as "CC BY 4.0" or "Apache License 2.0" stands for."""
     from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
-    words = re.sub(r"(?i)\b(the|licen[sc]e|version|international)\b|,|\bv(?=\d)", " ", stated).split()
+    words = re.sub(
+        r"(?i)\b(the|licen[sc]e|version|international)\b|,|\bv(?=\d)", " ", stated
+    ).split()
     dashed = "-".join(words).replace("_", "-")
     for spelling in (stated, dashed, f"{dashed}.0", _creative_commons(stated.lower()) or ""):
         try:
@@ -76,7 +78,9 @@ def _card(path: Path) -> dict[str, Any] | None:
 
 def _card_licence(card: dict[str, Any]) -> str:
     stated = card.get("license") or "none"
-    names = [name for name in (stated if isinstance(stated, list) else [stated]) if isinstance(name, str)]
+    names = [
+        name for name in (stated if isinstance(stated, list) else [stated]) if isinstance(name, str)
+    ]
     own = card.get("license_name")
     names = [own if name == "other" and isinstance(own, str) else name for name in names]
     return " AND ".join(sorted(names)) or "none"
@@ -87,7 +91,9 @@ def _file_licence(path: Path) -> str:
         return _card_licence(card)
     text = " ".join(_head(path)[:3000].lower().split())
     found = (spdx for pattern, spdx in TEXTS.items() if re.search(pattern, text))
-    return _creative_commons(text) or next(found, None) or spdx_id(text[:60]) or "unrecognised terms"
+    return (
+        _creative_commons(text) or next(found, None) or spdx_id(text[:60]) or "unrecognised terms"
+    )
 
 
 def _refreshed(entry: Licence, access: Rows) -> Licence:
@@ -137,13 +143,19 @@ def licence_tables(release: Release) -> dict[str, Rows]:
         if stated:
             spdx = spdx_id(stated)
             service = "GitHub" if entry.github else "Hugging Face" if entry.huggingface else None
-            licences.append({
-                "scope": entry.scope.strip().lower(),
-                "place": entry.place or entry.file or service or "manifest",
-                "stated": stated,
-                "spdx": spdx,
-                "kind": "spdx" if spdx else "none" if stated.lower() in NO_LICENCE else "custom",
-                "url": entry.url,
-                "checked": entry.checked,
-            })  # fmt: skip
+            licences.append(
+                {
+                    "scope": entry.scope.strip().lower(),
+                    "place": entry.place or entry.file or service or "manifest",
+                    "stated": stated,
+                    "spdx": spdx,
+                    "kind": "spdx"
+                    if spdx
+                    else "none"
+                    if stated.lower() in NO_LICENCE
+                    else "custom",
+                    "url": entry.url,
+                    "checked": entry.checked,
+                }
+            )
     return {"licences": licences, "access_terms": access}

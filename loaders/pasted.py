@@ -30,7 +30,9 @@ def _markdown_text(cell: str) -> str:
 
 def latex_rows(lines: Iterable[str]) -> list[Row]:
     source = re.sub(r"(?<!\\)%.*", "", "".join(lines))
-    opening = re.search(r"\\begin\{(?:tabular[x*]?|longtable)\}(?:\[\w*\])?(?:" + GROUP + ")+", source)
+    opening = re.search(
+        r"\\begin\{(?:tabular[x*]?|longtable)\}(?:\[\w*\])?(?:" + GROUP + ")+", source
+    )
     start = opening.end() if opening else 0
     body = re.split(r"\\end\{(?:tabular|longtable)", source[start:])[0]
     rows: list[Row] = []
@@ -50,7 +52,9 @@ def latex_rows(lines: Iterable[str]) -> list[Row]:
 
 
 def _latex_text(cell: str) -> str:
-    text = re.sub(r"\\multirow(?:\[\w\])?\{[^{}]*\}(?:\{[^{}]*\}|\*)|\^(?:\{[^{}]*\}|\\?\w+|\*)", "", cell)
+    text = re.sub(
+        r"\\multirow(?:\[\w\])?\{[^{}]*\}(?:\{[^{}]*\}|\*)|\^(?:\{[^{}]*\}|\\?\w+|\*)", "", cell
+    )
     text = re.sub(r"(?<!\\)_|\\[,;!]", "", text)
     for command, symbol in SYMBOLS.items():
         text = text.replace(command, symbol)

@@ -24,7 +24,11 @@ def insert(connection: Connection, table: str, rows: Iterable[Mapping[str, Any]]
     """Add rows to a table. One JSON value is far quicker than a statement for each row."""
     listed = list(rows)
     if listed:
-        layout = {name: ["varchar"] if isinstance(v, list) else "varchar" for row in listed for name, v in row.items()}
+        layout = {
+            name: ["varchar"] if isinstance(v, list) else "varchar"
+            for row in listed
+            for name, v in row.items()
+        }
         text = json.dumps(listed, ensure_ascii=False).encode(errors="replace").decode()
         connection.execute(
             f"insert into {table} by name select unnest("
@@ -43,7 +47,12 @@ class Reader:
         return one_row(self.connection, f"select count(*) from ({query})")[0]
 
     def store(
-        self, name: str, spec: File, role: str, wanted: Collection[str], shape: Callable[[Table], str]
+        self,
+        name: str,
+        spec: File,
+        role: str,
+        wanted: Collection[str],
+        shape: Callable[[Table], str],
     ) -> Table:
         """Make a table from the SELECT that `shape` writes over a section's files."""
         for is_careful in (False, True):
@@ -55,15 +64,23 @@ class Reader:
                     raise InputError(f"{table.name} has no rows of {role}")
                 described = self.connection.execute(f"describe {name}").fetchall()
                 return replace(table, sql=name, columns=[row[0] for row in described], prefixes=[])
-            except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
+            except (
+                duckdb.InvalidInputException,
+                duckdb.ConversionException,
+                duckdb.IOException,
+            ) as error:
                 if isinstance(error, duckdb.IOException) and "GZIP" not in str(error):
                     raise
                 if REFUSAL in str(error):
                     raise InputError(str(error).split(REFUSAL, 1)[1].split("\n")[0]) from None
         names = ", ".join(file.name for file in self.release.files(spec, role))
-        raise InputError(f"{names}: the file is damaged, or is not in the format that its name says")
+        raise InputError(
+            f"{names}: the file is damaged, or is not in the format that its name says"
+        )
 
-    def rows(self, spec: File, role: str, wanted: Collection[str]) -> list[tuple[str, dict[str, str]]]:
+    def rows(
+        self, spec: File, role: str, wanted: Collection[str]
+    ) -> list[tuple[str, dict[str, str]]]:
         """A small table's rows, each with its place for messages."""
         found = []
         for file in self.release.files(spec, role):
@@ -107,10 +124,13 @@ class Reader:
             if file.split is not None:
                 added[getattr(spec, "split", None) or "split"] = literal(file.split)
             added = {name: value for name, value in added.items() if fold(name) not in columns}
-            selected = [f"{own.get(key, 'null')} as {identifier(name)}" for key, name in columns.items()]
+            selected = [
+                f"{own.get(key, 'null')} as {identifier(name)}" for key, name in columns.items()
+            ]
             selected += [f"{value} as {identifier(name)}" for name, value in added.items()]
             is_header = " and ".join(
-                f"{identifier(name)} is not distinct from {literal(name)}" for name in relation.columns[:3]
+                f"{identifier(name)} is not distinct from {literal(name)}"
+                for name in relation.columns[:3]
             )
             parts.append(
                 f"select {', '.join(selected)} from {relation.sql} "

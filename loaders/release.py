@@ -41,7 +41,9 @@ class Release:
         for ours in (self.manifest.version, remote and remote.revision):
             if version and ours:
                 short, long = sorted((version, ours), key=len)
-                if short == long or (len(short) >= 7 and len(long) == 40 and long.startswith(short)):
+                if short == long or (
+                    len(short) >= 7 and len(long) == 40 and long.startswith(short)
+                ):
                     return False
         return version is not None
 
@@ -110,7 +112,11 @@ def _within(folder: Path, name: str) -> list[Located]:
         raise outside
     # A folder stands for its files, without the markers that Spark and editors leave there.
     pattern = f"{glob.escape(name)}/**/[!._]*" if (root / name).is_dir() else name
-    names = [name] if (root / name).is_file() else sorted(glob.glob(pattern, root_dir=root, recursive=True))  # noqa: PTH207
+    names = (
+        [name]
+        if (root / name).is_file()
+        else sorted(glob.glob(pattern, root_dir=root, recursive=True))
+    )  # noqa: PTH207
     paths = {match: (root / match).resolve() for match in names}
     if not all(path.is_relative_to(root) for path in paths.values()):
         raise outside

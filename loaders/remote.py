@@ -25,12 +25,18 @@ SLOWEST_BYTES_PER_SECOND = 1024
 LFS_POINTER = b"version https://git-lfs"
 SERVICES = {
     "github_api": ("GITHUB_API_URL", "https://api.github.com", "GITHUB_TOKEN"),
-    "github_raw": ("LABELAUDIT_GITHUB_RAW_URL", "https://raw.githubusercontent.com", "GITHUB_TOKEN"),
+    "github_raw": (
+        "LABELAUDIT_GITHUB_RAW_URL",
+        "https://raw.githubusercontent.com",
+        "GITHUB_TOKEN",
+    ),
     "github_lfs": (
-        "LABELAUDIT_GITHUB_LFS_URL", "https://media.githubusercontent.com/media", "GITHUB_TOKEN"
+        "LABELAUDIT_GITHUB_LFS_URL",
+        "https://media.githubusercontent.com/media",
+        "GITHUB_TOKEN",
     ),
     "huggingface": ("HF_ENDPOINT", "https://huggingface.co", "HF_TOKEN"),
-}  # fmt: skip
+}
 
 
 class DownloadError(InputError):
@@ -78,13 +84,18 @@ def _fetch(service: str | None, path: str, limit: int, write: Any) -> None:
     too_large = DownloadError(f"could not download {url}: over the limit of {limit:,} bytes")
     started, received = time.monotonic(), 0
     progress = Progress(
-        *Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True),
-        transient=True, disable=not sys.stderr.isatty(),
-    )  # fmt: skip
+        *Progress.get_default_columns(),
+        DownloadColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
     try:
         # An `auth` of our own stops requests from sending ~/.netrc logins to a stranger's choice.
         with (
-            requests.get(url, headers=headers, stream=True, timeout=_timeout(), auth=lambda r: r) as reply,
+            requests.get(
+                url, headers=headers, stream=True, timeout=_timeout(), auth=lambda r: r
+            ) as reply,
             progress,
         ):
             if reply.status_code != 200:
@@ -131,7 +142,11 @@ def _origin(manifest: Manifest, name: str) -> tuple[str | None, str, bool]:
     can_move = not re.fullmatch(r"[0-9a-f]{7,64}", remote.revision or "")
     if remote.github:
         return "github_raw", f"{remote.github}/{remote.revision}/{path}", can_move
-    return "huggingface", f"datasets/{remote.huggingface}/resolve/{remote.revision}/{path}", can_move
+    return (
+        "huggingface",
+        f"datasets/{remote.huggingface}/resolve/{remote.revision}/{path}",
+        can_move,
+    )
 
 
 def download(manifest: Manifest, name: str, refresh: bool) -> Path:

@@ -80,10 +80,14 @@ def _percent_columns(rows: list[dict[str, Printed]], marked: set[str], spec: Res
     if spec.unit:
         return set(columns) if spec.unit == "percent" else set()
     found = marked | {
-        name for name, cells in columns.items() if 2 * sum(abs(c.value) > 1 for c in cells) >= len(cells)
+        name
+        for name, cells in columns.items()
+        if 2 * sum(abs(c.value) > 1 for c in cells) >= len(cells)
     }
     units = {cell.half_unit for name in found for cell in columns.get(name, [])}
-    return found | {name for name, cells in columns.items() if {c.half_unit for c in cells} <= units}
+    return found | {
+        name for name, cells in columns.items() if {c.half_unit for c in cells} <= units
+    }
 
 
 def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
@@ -121,16 +125,21 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
         is_mean = any(re.search(r"±|\+/?-", cell) for cell in scores.values())
         is_mean = is_mean or fold(system).rstrip(".") in SUMMARY_ROWS
         aggregation = fold(cells.get("aggregation") or ("mean" if is_mean else spec.aggregation))
-        described.append((scores, {
-            "result_no": first_number + len(described),
-            "source": cells.get("source") or spec.source or place.rsplit(", ", 1)[0],
-            "system": ", ".join(filter(None, [system, cells.get("setting")])),
-            "task": tasks[fold(task)],
-            "dimension": dimension,
-            "slice": cells.get("slice", "all"),
-            "n": int(_number(place, "n", cells["n"]).value) if "n" in cells else None,
-            "aggregation": "pooled" if aggregation in POOLED else aggregation,
-        }))  # fmt: skip
+        described.append(
+            (
+                scores,
+                {
+                    "result_no": first_number + len(described),
+                    "source": cells.get("source") or spec.source or place.rsplit(", ", 1)[0],
+                    "system": ", ".join(filter(None, [system, cells.get("setting")])),
+                    "task": tasks[fold(task)],
+                    "dimension": dimension,
+                    "slice": cells.get("slice", "all"),
+                    "n": int(_number(place, "n", cells["n"]).value) if "n" in cells else None,
+                    "aggregation": "pooled" if aggregation in POOLED else aggregation,
+                },
+            )
+        )
         numbers.append({n: _number(place, n, c) for n, c in scores.items() if n in RATES | COUNTS})
     percents = _percent_columns(numbers, {n for h, n in headers.items() if "%" in h}, spec)
     rows = []

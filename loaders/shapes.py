@@ -76,9 +76,14 @@ def exploded(table: Table, spec: KeyedFile) -> Table:
         )
     added = lists | keys
     kept = [own for own in table.columns if fold(own) not in set(map(fold, added))]
-    selected = [*map(identifier, kept), *(f"unnest({v}) as {identifier(n)}" for n, v in added.items())]
+    selected = [
+        *map(identifier, kept),
+        *(f"unnest({v}) as {identifier(n)}" for n, v in added.items()),
+    ]
     lengths = ", ".join(f"coalesce(len({values}), 0)" for values in lists.values())
-    uneven = refuse(table, "the lists differ in length for item ", table.find(spec.item[0]) or "'?'")
+    uneven = refuse(
+        table, "the lists differ in length for item ", table.find(spec.item[0]) or "'?'"
+    )
     sql = (
         f"(select {', '.join(selected)} from {table.sql} "
         f"where if(least({lengths}) = greatest({lengths}), true, {uneven}))"
@@ -185,7 +190,9 @@ def annotations(table: Table, manifest: Manifest) -> str:
     if not spec.anonymous:
         hint = " If the ratings have no annotator ids, set `anonymous = true`."
         named["annotator"] = table.column(spec.annotator, inner_first=True, hint=hint)
-    groups = manifest.annotators.groups if manifest.annotators and not manifest.annotators.path else []
+    groups = (
+        manifest.annotators.groups if manifest.annotators and not manifest.annotators.path else []
+    )
     for name in filter(None, [spec.order, spec.confidence, *groups]):
         named[name] = table.column(name, inner_first=True)
     return _select(table, named | label_columns(table, spec, tasks))
@@ -195,7 +202,9 @@ def _wide(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
     extras = [name for name in (spec.order, spec.confidence) if name]
     fields = list(dict.fromkeys([*(task.column for task in tasks), *extras]))
     if len(fields) > 1 and "{task}" not in spec.pattern:
-        raise InputError('several columns for each annotator need a `pattern`, as "{task}_{annotator}"')
+        raise InputError(
+            'several columns for each annotator need a `pattern`, as "{task}_{annotator}"'
+        )
     selected = [f"{key} as item_id", f"unnest([{literals(spec.annotators)}]) as annotator"]
     for name in fields:
         pattern = spec.pattern.replace("{task}", name)

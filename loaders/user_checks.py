@@ -32,6 +32,11 @@ def check_from_file(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".json":
         return check
     try:
-        return check | {"query": str(json.loads(check["query"])["meta"]["sql"]), "suite": check["query"]}
+        return check | {
+            "query": str(json.loads(check["query"])["meta"]["sql"]),
+            "suite": check["query"],
+        }
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f'{path}: expected a suite as JSON, with "meta": {{"sql": "..."}}') from None
+        raise InputError(
+            f'{path}: expected a suite as JSON, with "meta": {{"sql": "..."}}'
+        ) from None

@@ -20,7 +20,14 @@ from .terminal import shown
 
 Rows = list[dict[str, Any]]
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#555555"
-LINES = [(BLUE, "-"), (ORANGE, "--"), ("#009E73", "-."), ("#CC79A7", ":"), ("#000000", "-"), ("#E69F00", "--")]
+LINES = [
+    (BLUE, "-"),
+    (ORANGE, "--"),
+    ("#009E73", "-."),
+    ("#CC79A7", ":"),
+    ("#000000", "-"),
+    ("#E69F00", "--"),
+]
 STYLE: Any = {
     "svg.fonttype": "none",
     "font.size": 9,
@@ -40,7 +47,9 @@ def _name(text: str) -> str:
     return "\n".join(textwrap.wrap(shown(text), 24, max_lines=2, placeholder="..."))
 
 
-def _forest(axes: Axes, names: list[str], values: list[float], rows: Rows, is_marked: list[bool]) -> None:
+def _forest(
+    axes: Axes, names: list[str], values: list[float], rows: Rows, is_marked: list[bool]
+) -> None:
     """One value on each line, with its interval if the row has one."""
     axes.get_figure().set_figheight(1.0 + 0.33 * len(names))  # pyright: ignore
     for place, (value, row) in enumerate(zip(values, rows, strict=True)):
@@ -48,7 +57,15 @@ def _forest(axes: Axes, names: list[str], values: list[float], rows: Rows, is_ma
         if row.get("ci_low") is not None:
             axes.hlines(place, row["ci_low"], row["ci_high"], color=colour)
         axes.plot(value, place, marker, color=colour, markersize=5)
-        axes.annotate(shown(value), (value, place), (0, 5), textcoords="offset points", ha="center", size=7.5, bbox=BACKING)
+        axes.annotate(
+            shown(value),
+            (value, place),
+            (0, 5),
+            textcoords="offset points",
+            ha="center",
+            size=7.5,
+            bbox=BACKING,
+        )
     axes.set_yticks(range(len(names)), map(_name, names))
     axes.set_ylim(len(names) - 0.5, -0.8)
     axes.margins(x=0.15)
@@ -60,23 +77,38 @@ def floors(axes: Axes, rows: Rows) -> None:
     names = [row["system"] + " (partial)" * (not row["is_complete"]) for row in rows]
     _forest(axes, names, [row["value"] for row in rows], rows, [row["margin"] < 0 for row in rows])
     places = range(len(rows))
-    axes.vlines([row["floor"] for row in rows], [p - 0.5 for p in places], [p + 0.5 for p in places], color=GREY, linestyle="--", linewidth=1)
+    axes.vlines(
+        [row["floor"] for row in rows],
+        [p - 0.5 for p in places],
+        [p + 0.5 for p in places],
+        color=GREY,
+        linestyle="--",
+        linewidth=1,
+    )
     axes.set_xlabel(rows[0]["metric"].replace("_", " ").replace("f1", "F1"))
 
 
 def base_rates(axes: Axes, rows: Rows) -> None:
     rows = rows[:MAX_NAMED]
     has_one_label = len({row["label"] for row in rows}) == 1
-    names = [f"{row['slice'] if has_one_label else row['label']} (n={row['n_items']:,})" for row in rows]
-    _forest(axes, names, [row["rate"] for row in rows], rows, [bool(row["has_too_few"]) for row in rows])
+    names = [
+        f"{row['slice'] if has_one_label else row['label']} (n={row['n_items']:,})" for row in rows
+    ]
+    _forest(
+        axes, names, [row["rate"] for row in rows], rows, [bool(row["has_too_few"]) for row in rows]
+    )
     axes.set_xlim(left=0)
     axes.set_xlabel(f"share {_name(rows[0]['label'])}" if has_one_label else "share of items")
 
 
 def bias(axes: Axes, rows: Rows) -> None:
     if len(rows) <= MAX_NAMED:
-        is_marked = [row["verdict"].startswith("runs") and abs(row["bias"]) > row["max_bias"] for row in rows]
-        _forest(axes, [row["annotator"] for row in rows], [row["bias"] for row in rows], rows, is_marked)
+        is_marked = [
+            row["verdict"].startswith("runs") and abs(row["bias"]) > row["max_bias"] for row in rows
+        ]
+        _forest(
+            axes, [row["annotator"] for row in rows], [row["bias"] for row in rows], rows, is_marked
+        )
     else:
         axes.hist([row["bias"] for row in rows], bins=40, color=BLUE)
         axes.set_ylabel("annotators")
@@ -87,12 +119,28 @@ def bias(axes: Axes, rows: Rows) -> None:
 def kappa_and_ac1(axes: Axes, rows: Rows) -> None:
     most = max(row["n_pairs"] for row in rows)
     sizes = [28 if len(rows) < 100 else 3 + 30 * row["n_pairs"] / most for row in rows]
-    axes.scatter([row["gwet_ac1"] for row in rows], [row["cohen_kappa"] for row in rows], sizes, color=BLUE, alpha=0.7, linewidths=0)
+    axes.scatter(
+        [row["gwet_ac1"] for row in rows],
+        [row["cohen_kappa"] for row in rows],
+        sizes,
+        color=BLUE,
+        alpha=0.7,
+        linewidths=0,
+    )
     widest = max(rows, key=lambda row: (row["gwet_ac1"] - row["cohen_kappa"]) * row["n_items"])
     point = (widest["gwet_ac1"], widest["cohen_kappa"])
     if len(rows) < 100:
         axes.plot(*point, "D", color=ORANGE)
-        axes.annotate(_name(widest["example"]), point, (0.98, 0.02), textcoords="axes fraction", ha="right", va="bottom", size=7.5, arrowprops={"arrowstyle": "-", "color": ORANGE})
+        axes.annotate(
+            _name(widest["example"]),
+            point,
+            (0.98, 0.02),
+            textcoords="axes fraction",
+            ha="right",
+            va="bottom",
+            size=7.5,
+            arrowprops={"arrowstyle": "-", "color": ORANGE},
+        )
     axes.axline((0, 0), (1, 1), color=GREY, linestyle="--", linewidth=1)
     axes.set(xlabel="Gwet's AC1", ylabel="Cohen's kappa")
 
@@ -100,9 +148,16 @@ def kappa_and_ac1(axes: Axes, rows: Rows) -> None:
 def _curves(x: str, y: str, x_label: str, y_label: str) -> Callable[[Axes, Rows], None]:
     def draw(axes: Axes, rows: Rows) -> None:
         lines, names = [], []
-        for (name, own), (colour, style) in zip(groupby(rows, lambda row: row["annotator"]), cycle(LINES)):
+        for (name, own), (colour, style) in zip(
+            groupby(rows, lambda row: row["annotator"]), cycle(LINES)
+        ):
             points = [(row[x], row[y]) for row in own if row[y] is not None]
-            lines += axes.plot(*zip(*points, strict=True), linestyle=style, color=colour, marker="." if len(points) < 15 else "")
+            lines += axes.plot(
+                *zip(*points, strict=True),
+                linestyle=style,
+                color=colour,
+                marker="." if len(points) < 15 else "",
+            )
             names.append(_name(name))
         axes.get_figure().legend(lines, names, loc="outside upper center", ncols=3)  # pyright: ignore
         axes.set(xlabel=x_label, ylabel=y_label)
@@ -116,11 +171,16 @@ running_bias = _curves("position", "bias", "ratings made", "positive rate less t
 
 def svg(draw: Callable[[Axes, Rows], None], rows: Rows, salt: str) -> str:
     # A glyph that our font lacks is drawn by the reader's browser, so the warning does not apply.
-    with matplotlib.rc_context(STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings(action="ignore"):
+    with (
+        matplotlib.rc_context(STYLE | {"svg.hashsalt": salt}),
+        warnings.catch_warnings(action="ignore"),
+    ):
         figure = Figure(figsize=(4, 3), layout="constrained")
         draw(figure.subplots(), rows)
         out = io.StringIO()
-        figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        figure.savefig(
+            out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        )
     box = re.search(r'viewBox="[^"]*"[^>]*>', out.getvalue())
     assert box is not None
     # Group ids repeat from chart to chart, and nothing refers to them.

@@ -93,7 +93,9 @@ class Budget(NamedTuple):
 def parse_budget(text: str) -> Budget:
     found = re.fullmatch(r"\s*([\w-]+)(?:\[(.+?)=(.+)\])?\s*=\s*(\d{1,18})\s*", text)
     if not found:
-        raise InputError(f"--max {text!r}: write it as labels_flipped=0 or 'labels_flipped[split=test]=0'")
+        raise InputError(
+            f"--max {text!r}: write it as labels_flipped=0 or 'labels_flipped[split=test]=0'"
+        )
     kind = found[1].replace("-", "_")
     if kind not in BUDGETS:
         raise InputError(unknown("kind of change", kind, BUDGETS))
@@ -106,7 +108,10 @@ def _spent(connection: Connection, budget: Budget) -> int:
     """Changes of the budget's kind, on items that are in its slice in either version."""
     where = ""
     if budget.dimension:
-        slices = column(connection, "select concat(dimension, '=', slice) from (from old.slices union from new.slices) order by 1")
+        slices = column(
+            connection,
+            "select concat(dimension, '=', slice) from (from old.slices union from new.slices) order by 1",
+        )
         wanted = f"{budget.dimension.strip()}={(budget.slice or '').strip()}"
         if wanted.lower() not in map(str.lower, slices):
             raise InputError(unknown("slice", wanted, dict.fromkeys(slices)))
@@ -117,11 +122,19 @@ def _spent(connection: Connection, budget: Budget) -> int:
 
 
 def _moved(connection: Connection, section: str) -> Iterator[Change]:
-    old, new = (dict(connection.execute(VALUES[section].format(side)).fetchall()) for side in ("old", "new"))
-    for subject in sorted(old.keys() | new.keys(), key=lambda subject: (" in " in subject, subject)):
+    old, new = (
+        dict(connection.execute(VALUES[section].format(side)).fetchall()) for side in ("old", "new")
+    )
+    for subject in sorted(
+        old.keys() | new.keys(), key=lambda subject: (" in " in subject, subject)
+    ):
         before, after = old.get(subject), new.get(subject)
-        if before != after and not (isinstance(before, float) and isinstance(after, float) and abs(before - after) < 1e-9):
-            change = "added" if subject not in old else "removed" if subject not in new else "changed"
+        if before != after and not (
+            isinstance(before, float) and isinstance(after, float) and abs(before - after) < 1e-9
+        ):
+            change = (
+                "added" if subject not in old else "removed" if subject not in new else "changed"
+            )
             yield Change(section, change, subject, before, after)
 
 
@@ -131,7 +144,9 @@ def _findings(old: Path, new: Path) -> Iterator[Change]:
         with reading(warehouse=path) as connection:
             sides.append(validate(connection))
     before, after = ({f.key: f for f in side if f.status == "fail"} for side in sides)
-    skipped_before, skipped_after = ({f.key for f in side if f.status == "skipped"} for side in sides)
+    skipped_before, skipped_after = (
+        {f.key for f in side if f.status == "skipped"} for side in sides
+    )
     for key, finding in after.items():
         if key not in before:
             change = "first checked" if {key, finding.check_id} & skipped_before else "new"
@@ -148,26 +163,50 @@ def compare(old: Path, new: Path, budgets: list[Budget], limit: int | None) -> l
     """The changes, starting with a count of each kind. `limit` caps the items listed for each."""
     counts, listed = [], []
     with reading(old=old, new=new) as connection:
-        has_rows = all(column(connection, "select has_run from (from old.analyses union from new.analyses) where analysis = 'rows'"))
+        has_rows = all(
+            column(
+                connection,
+                "select has_run from (from old.analyses union from new.analyses) where analysis = 'rows'",
+            )
+        )
         if not has_rows and any(budget.kind in ROW_CHANGES for budget in budgets):
             raise InputError("a budget on rows cannot be checked: the rows stayed in the cluster")
         if not has_rows:
-            counts.append(Change("summary", "skipped", "items and labels: the rows stayed in the cluster"))
-        for name, sides in {"_ratings_gone": ("old", "new"), "_ratings_new": ("new", "old")}.items():
-            connection.execute(f"create temp table {name} as {_only_in(*sides, 'ratings', f'{RATED}, label')}")
+            counts.append(
+                Change("summary", "skipped", "items and labels: the rows stayed in the cluster")
+            )
+        for name, sides in {
+            "_ratings_gone": ("old", "new"),
+            "_ratings_new": ("new", "old"),
+        }.items():
+            connection.execute(
+                f"create temp table {name} as {_only_in(*sides, 'ratings', f'{RATED}, label')}"
+            )
         for kind, query in ROW_CHANGES.items() if has_rows else ():
-            (n_rows,) = one_row(connection, f"create temp table _{kind} (item_id, subject, old, new) as {query}")
+            (n_rows,) = one_row(
+                connection, f"create temp table _{kind} (item_id, subject, old, new) as {query}"
+            )
             if n_rows:
                 counts.append(Change("summary", "count", kind, None, n_rows))
                 section, change = kind.split("_")
-                rows = connection.execute(f"select subject, old, new from _{kind} order by all limit {limit or n_rows}")
+                rows = connection.execute(
+                    f"select subject, old, new from _{kind} order by all limit {limit or n_rows}"
+                )
                 listed += [Change(section, change, *row) for row in rows.fetchall()]
         listed += [change for section in VALUES for change in _moved(connection, section)]
-        spent = {budget: _spent(connection, budget) for budget in budgets if budget.kind in ROW_CHANGES}
+        spent = {
+            budget: _spent(connection, budget) for budget in budgets if budget.kind in ROW_CHANGES
+        }
     findings = list(_findings(old, new))
     n_new = sum(change.change in ("new", "first checked") for change in findings)
     judged = [
-        Change("budget", "exceeded" if spent.get(b, n_new) > b.most else "kept", b.text, b.most, spent.get(b, n_new))
+        Change(
+            "budget",
+            "exceeded" if spent.get(b, n_new) > b.most else "kept",
+            b.text,
+            b.most,
+            spent.get(b, n_new),
+        )
         for b in budgets
     ]
     return [*judged, *counts, *listed, *findings]
@@ -180,15 +219,27 @@ def summary(changes: list[Change], n_shown: int = 8) -> str:
         sections.setdefault(change.section, []).append(change)
     blocks = []
     for section, own in sections.items():
-        first = own if section in ("budget", "summary", "findings", "labels", "items", "annotations") else own[:n_shown]
+        first = (
+            own
+            if section in ("budget", "summary", "findings", "labels", "items", "annotations")
+            else own[:n_shown]
+        )
         if section == "summary":
-            block = terminal.table(["change", "count"], [(c.subject.replace("_", " "), c.new) for c in first])
+            block = terminal.table(
+                ["change", "count"], [(c.subject.replace("_", " "), c.new) for c in first]
+            )
         elif section == "findings":
-            block = terminal.table([section, "message"], [(c.change, c.new or c.old) for c in first[:20]])
+            block = terminal.table(
+                [section, "message"], [(c.change, c.new or c.old) for c in first[:20]]
+            )
             first = first[:20]
         else:
             headings = ["allowed", "found"] if section == "budget" else ["old", "new"]
             width = 4 if any(c.old is not None or c.new is not None for c in first) else 2
-            block = terminal.table([section, "", *headings][:width], [c[1 : width + 1] for c in first])
+            block = terminal.table(
+                [section, "", *headings][:width], [c[1 : width + 1] for c in first]
+            )
         blocks.append(block + f"\n... and {len(own) - len(first):,} more" * (len(own) > len(first)))
-    return "\n\n".join([*blocks, "--format csv lists every change."]) if blocks else "Nothing changed."
+    return (
+        "\n\n".join([*blocks, "--format csv lists every change."]) if blocks else "Nothing changed."
+    )

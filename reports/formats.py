@@ -29,7 +29,8 @@ def write_csv(columns: Sequence[str], rows: Rows, out: TextIO) -> None:
     writer.writerow(map(_spreadsheet_text, columns))
     plain = {int, float, type(None)}
     writer.writerows(
-        [value if type(value) in plain else _spreadsheet_text(str(value)) for value in row] for row in rows
+        [value if type(value) in plain else _spreadsheet_text(str(value)) for value in row]
+        for row in rows
     )
 
 
@@ -42,9 +43,13 @@ def _json_value(value: Any) -> Any:
 
 
 def write_json(columns: Sequence[str], rows: Rows, out: TextIO) -> None:
-    encode = json.JSONEncoder(allow_nan=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)).encode
+    encode = json.JSONEncoder(
+        allow_nan=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)
+    ).encode
     # An object cannot hold one key twice.
-    keys = [f"{name}_{place}" if name in columns[:place] else name for place, name in enumerate(columns)]
+    keys = [
+        f"{name}_{place}" if name in columns[:place] else name for place, name in enumerate(columns)
+    ]
     opening = "[\n"
     for row in rows:
         record = dict(zip(keys, row, strict=True))

@@ -22,7 +22,8 @@ def _print_more(n_more: int, things: str = "rows") -> None:
 def _count_of_many_pairs(connection: Connection) -> int:
     """The pairs of annotators on the only primary task; 0 if there are few, or several tasks."""
     tasks = column(
-        connection, "select if(n_annotators > 50, task_no, null) from tasks join task_sizes using (task_no) where is_primary"
+        connection,
+        "select if(n_annotators > 50, task_no, null) from tasks join task_sizes using (task_no) where is_primary",
     )
     if len(tasks) != 1 or tasks[0] is None:
         return 0
@@ -31,7 +32,10 @@ def _count_of_many_pairs(connection: Connection) -> int:
 
 
 def print_rows(
-    columns: Sequence[str], rows: Iterator[Sequence[Any]], output_format: str, max_rows: int = terminal.MAX_ROWS
+    columns: Sequence[str],
+    rows: Iterator[Sequence[Any]],
+    output_format: str,
+    max_rows: int = terminal.MAX_ROWS,
 ) -> None:
     if output_format != "table":
         from .formats import WRITERS
@@ -55,7 +59,11 @@ def print_report(
     if output_format != "table":
         print_result(connection.execute(query), output_format)
         return
-    n_pairs = _count_of_many_pairs(connection) if report.view.startswith("pair_") and not (by or tasks) else 0
+    n_pairs = (
+        _count_of_many_pairs(connection)
+        if report.view.startswith("pair_") and not (by or tasks)
+        else 0
+    )
     # The first screen of many pairs nearly always needs only the first few annotators.
     first_few = [report_query(connection, name, also=f"rater_a <= {n}") for n in (2, 60) if n_pairs]
     for attempt in (*first_few, query):
@@ -67,11 +75,17 @@ def print_report(
     print(terminal.compact(report.title, report.shown, columns, rows[: terminal.MAX_ROWS]))
     if is_cut and n_pairs:
         place = columns.index("annotator_a")
-        _print_more(n_pairs - len({row[place : place + 2] for row in rows[: terminal.MAX_ROWS]}), "pairs")
+        _print_more(
+            n_pairs - len({row[place : place + 2] for row in rows[: terminal.MAX_ROWS]}), "pairs"
+        )
     elif is_cut:
         unsorted = query.split("\norder by ")[0]
-        _print_more(one_row(connection, f"select count(*) from ({unsorted})")[0] - terminal.MAX_ROWS)
+        _print_more(
+            one_row(connection, f"select count(*) from ({unsorted})")[0] - terminal.MAX_ROWS
+        )
     if report.then:
         print()
         is_sliced = REPORTS[report.then].view == "group_agreement"
-        print_report(connection, report.then, by if is_sliced else (), tasks if is_sliced else (), "table")
+        print_report(
+            connection, report.then, by if is_sliced else (), tasks if is_sliced else (), "table"
+        )

@@ -26,12 +26,17 @@ class Panel(NamedTuple):
 
 
 def _panels(connection: Connection) -> Iterator[Panel]:
-    name, positive = one_row(connection, "select task, positive from tasks order by task_no limit 1")
+    name, positive = one_row(
+        connection, "select task, positive from tasks order by task_no limit 1"
+    )
     task, whole = f"task = {literal(name)}", f"task = {literal(name)} and dimension = 'all'"
     label = f"label = {literal(positive)}" if positive else "true"
-    dimensions = column(connection, """
+    dimensions = column(
+        connection,
+        """
         select dimension from dimensions where dimension_no > 0 and second_column is null
-        order by dimension_no limit 3""")  # fmt: skip
+        order by dimension_no limit 3""",
+    )
     yield Panel(
         "Systems against their floor",
         "The dashed line is the best constant answer on the same items. Diamonds are under it.",
@@ -44,7 +49,8 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     for dimension in (positive and dimensions) or ["all"]:
         yield Panel(
             "Base rate" + f" by {dimension}" * (dimension != "all"),
-            f"With 95% intervals, for up to {charts.MAX_NAMED} rows." + " Diamonds have too few positives to score." * bool(positive),
+            f"With 95% intervals, for up to {charts.MAX_NAMED} rows."
+            + " Diamonds have too few positives to score." * bool(positive),
             f"""select slice, label, n_items, rate, ci_low, ci_high, has_too_few
             from base_rates
             where {task} and dimension = {literal(dimension)} and {label}
@@ -53,7 +59,8 @@ def _panels(connection: Connection) -> Iterator[Panel]:
         )
     yield Panel(
         "Annotator bias",
-        "How much more often each annotator gives " + ("the positive label" if positive else "their most skewed label")
+        "How much more often each annotator gives "
+        + ("the positive label" if positive else "their most skewed label")
         + " than the reference does on the same items.",
         f"""select annotator, label, n_items, bias, ci_low, ci_high, reference, verdict, max_bias
         from annotator_bias, settings
@@ -65,7 +72,8 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     dimension = next(iter(dimensions), "all")
     yield Panel(
         "Kappa against AC1",
-        "Pairs of annotators" + f" within each {dimension}" * bool(dimensions)
+        "Pairs of annotators"
+        + f" within each {dimension}" * bool(dimensions)
         + ". Far under the diagonal, their agreement rests on the common label.",
         f"""select
             avg(gwet_ac1) as gwet_ac1, avg(cohen_kappa) as cohen_kappa, count(*) as n_pairs,
@@ -128,17 +136,25 @@ def page(connection: Connection, findings: list[Finding]) -> str:
         first, _, rest = panel.query.partition("\n")
         if rows := records(connection, panel.query):
             n_shown = MAX_TABLE_ROWS if panel.draw else MAX_LISTED_ROWS
-            panels.append(panel._asdict() | {
-                "query": f"{first}\n{dedent(rest)}",
-                "svg": panel.draw and Markup(charts.svg(panel.draw, rows, panel.title)),
-                "rows": rows[:n_shown],
-                "n_more": max(len(rows) - n_shown, 0),
-            })  # fmt: skip
+            panels.append(
+                panel._asdict()
+                | {
+                    "query": f"{first}\n{dedent(rest)}",
+                    "svg": panel.draw and Markup(charts.svg(panel.draw, rows, panel.title)),
+                    "rows": rows[:n_shown],
+                    "n_more": max(len(rows) - n_shown, 0),
+                }
+            )
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True,
-    )  # fmt: skip
-    environment.filters["shown"] = lambda v: shown(int(v) if isinstance(v, float) and v % 1 == 0 and v > 1 else v)
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["shown"] = lambda v: shown(
+        int(v) if isinstance(v, float) and v % 1 == 0 and v > 1 else v
+    )
     environment.tests["numeric"] = is_number
     return environment.get_template("page.html").render(
         release=records(connection, "from release")[0],

@@ -35,14 +35,21 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.1e}" if 1e-12 < abs(value) < 5e-4 else f"{round(value * (1 + 1e-12), 3) + 0:.3f}"
+        return (
+            f"{value:.1e}"
+            if 1e-12 < abs(value) < 5e-4
+            else f"{round(value * (1 + 1e-12), 3) + 0:.3f}"
+        )
     return visible(re.sub(r"[\t\n]", " ", str(value)))
 
 
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
@@ -53,14 +60,20 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     places = range(len(headings))
     is_numeric = [any(is_number(row[place]) for row in rows) for place in places]
     widths = [max(_width(row[place]) for row in (headings, *cells)) for place in places]
-    least = [w if is_numeric[p] else min(w, max(len(headings[p]), 12)) for p, w in enumerate(widths)]
+    least = [
+        w if is_numeric[p] else min(w, max(len(headings[p]), 12)) for p, w in enumerate(widths)
+    ]
     gap = 2 if sum(widths) + 2 * len(widths) - 2 <= screen_width() else 1
     room = screen_width() - gap * (len(widths) - 1)
     if sum(least) > room and cells:
         indent = " " * (max(map(len, headings)) + 2)
         return "\n\n".join(
             "\n".join(
-                textwrap.fill(f"{name:{len(indent)}}{cell}", max(screen_width(), len(indent) + 20), subsequent_indent=indent)
+                textwrap.fill(
+                    f"{name:{len(indent)}}{cell}",
+                    max(screen_width(), len(indent) + 20),
+                    subsequent_indent=indent,
+                )
                 for name, cell in zip(headings, row, strict=True)
             )
             for row in cells
@@ -70,7 +83,9 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     lines = []
     for row in (headings, ["-" * width for width in widths], *cells):
         wrapped = [
-            [cell] if _width(cell) <= width else textwrap.wrap(cell, max(width * len(cell) // _width(cell), 1))
+            [cell]
+            if _width(cell) <= width
+            else textwrap.wrap(cell, max(width * len(cell) // _width(cell), 1))
             for cell, width in zip(row, widths, strict=True)
         ]
         for parts in zip_longest(*wrapped, fillvalue=""):
@@ -80,11 +95,11 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     return "\n".join(lines)
 
 
-def compact(
-    title: str, wanted: str, columns: list[str], rows: Sequence[Sequence[Any]]
-) -> str:
+def compact(title: str, wanted: str, columns: list[str], rows: Sequence[Sequence[Any]]) -> str:
     """A report's chosen columns. Keys that never vary go into the title, and empty columns go."""
-    headings = {name: heading or name for name, _, heading in (c.partition(":") for c in wanted.split())}
+    headings = {
+        name: heading or name for name, _, heading in (c.partition(":") for c in wanted.split())
+    }
     values = {name: [row[place] for row in rows] for place, name in enumerate(columns)}
     keys = [key for key in ("task", "dimension", "slice") if key in columns]
     fixed = {key: values[key][0] for key in keys if len(set(values[key])) == 1}
@@ -95,7 +110,9 @@ def compact(
         values["slice"] = [s if d == "all" else f"{d}={s}" for d, s in pairs]
         varying = [*varying[: varying.index("dimension")], "slice"]
     kept = {key: key for key in varying} | {
-        name: heading for name, heading in headings.items() if any(v is not None for v in values[name])
+        name: heading
+        for name, heading in headings.items()
+        if any(v is not None for v in values[name])
     }
     for name in {"computed", "confidence"} & kept.keys():
         values[name] = [int(v) if v is not None and v % 1 == 0 else v for v in values[name]]

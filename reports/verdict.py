@@ -21,16 +21,27 @@ def _plural(count: int, noun: str) -> str:
 
 def overview(connection: Connection) -> str:
     """The release's size, and the trivial score on its first task."""
-    n_items, n_ratings, n_annotators = one_row(connection, """
+    n_items, n_ratings, n_annotators = one_row(
+        connection,
+        """
         select (select n_items from slices where dimension = 'all'), max(n_ratings), max(n_annotators)
-        from task_sizes""")  # fmt: skip
+        from task_sizes""",
+    )
     text = _plural(n_items, "item")
     if n_ratings:
-        text += f", {_plural(n_ratings, 'rating')}" + f" by {_plural(n_annotators, 'annotator')}" * bool(n_annotators)
-    floors = records(connection, """
+        text += (
+            f", {_plural(n_ratings, 'rating')}"
+            + f" by {_plural(n_annotators, 'annotator')}" * bool(n_annotators)
+        )
+    floors = records(
+        connection,
+        """
         select * from floors where dimension = 'all' and metric != 'macro_f1'
-        and task = (select task from tasks where task_no = 0) order by metric desc""")  # fmt: skip
-    scores = [f"{f['metric'].replace('f1', 'F1')} {shown(f['floor'])} ({f['predictor']})" for f in floors]
+        and task = (select task from tasks where task_no = 0) order by metric desc""",
+    )
+    scores = [
+        f"{f['metric'].replace('f1', 'F1')} {shown(f['floor'])} ({f['predictor']})" for f in floors
+    ]
     return f"{text}. Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else f"{text}."
 
 
@@ -40,9 +51,16 @@ def tally(findings: list[Finding]) -> str:
     counts = Counter(worst.values())
     parts = [_plural(counts["error"], "error"), _plural(counts["warning"], "warning")]
     parts += [_plural(counts["info"], "note")] * bool(counts["info"])
-    parts += [f"{counts[status]} {word}" for status, word in (
-        ("crashed", "crashed"), ("accepted", "accepted"), ("pass", "passed"), ("skipped", "skipped")
-    ) if counts[status]]  # fmt: skip
+    parts += [
+        f"{counts[status]} {word}"
+        for status, word in (
+            ("crashed", "crashed"),
+            ("accepted", "accepted"),
+            ("pass", "passed"),
+            ("skipped", "skipped"),
+        )
+        if counts[status]
+    ]
     return f"{len(worst)} checks: {', '.join(parts)}."
 
 
@@ -63,13 +81,23 @@ def folded(findings: list[Finding]) -> list[tuple[Finding, list[Finding]]]:
 
 def _wrapped(text: str, label: str = "") -> list[str]:
     lines = textwrap.wrap(
-        label + shown(text), min(screen_width(), 100), subsequent_indent=" " * len(label), break_on_hyphens=False
+        label + shown(text),
+        min(screen_width(), 100),
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
     )
     return [line.replace("\xa0", " ") for line in lines]
 
 
 def _label(finding: Finding) -> str:
-    words = {"error": "ERROR", "warning": "WARN", "info": "NOTE", "crashed": "CRASH", "skipped": "skip", "accepted": "known"}
+    words = {
+        "error": "ERROR",
+        "warning": "WARN",
+        "info": "NOTE",
+        "crashed": "CRASH",
+        "skipped": "skip",
+        "accepted": "known",
+    }
     word = finding.severity if finding.status == "fail" else finding.status
     return f"{words.get(word, word):6}"
 
@@ -91,8 +119,12 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
             body += _wrapped(", ".join(others) + " [validate]", "Also  ")
             break
         body += entry
-    n_unchecked = sum(f.status == "skipped" and f.check_id == "paper.claims" != f.key for f in findings)
-    closing = tally(findings) + f" {_plural(n_unchecked, 'claim')} cannot be checked." * bool(n_unchecked)
+    n_unchecked = sum(
+        f.status == "skipped" and f.check_id == "paper.claims" != f.key for f in findings
+    )
+    closing = tally(findings) + f" {_plural(n_unchecked, 'claim')} cannot be checked." * bool(
+        n_unchecked
+    )
     closing += f" Wrote {path.name}. For more, run `labelaudit` with the words in [ ]; +N counts like findings."
     closing += " `labelaudit validate` lists all, and is the gate for CI."
     return "\n".join([*lines, *(body or ["No check failed."]), "", *_wrapped(closing)])
@@ -108,25 +140,47 @@ def listing(findings: list[Finding], max_per_check: int = 10) -> str:
         if seen[group] <= max_per_check:
             lines += _wrapped(finding.key, _label(finding)) + _wrapped(finding.message, " " * 6)
             if finding.status == "fail" and finding.expected:
-                lines += _wrapped(f"Expected {finding.expected}; found {finding.found}. {_pointer(finding)}", " " * 6)
+                lines += _wrapped(
+                    f"Expected {finding.expected}; found {finding.found}. {_pointer(finding)}",
+                    " " * 6,
+                )
         elif seen[group] == max_per_check + 1:
-            lines.append(f"      ... and {totals[group] - max_per_check:,} more; --format csv prints them all.")
+            lines.append(
+                f"      ... and {totals[group] - max_per_check:,} more; --format csv prints them all."
+            )
     return "\n".join([*lines, "", *_wrapped(tally(findings))])
 
 
 def junit(findings: list[Finding], is_blocking: Callable[[Finding], bool]) -> str:
     """A test case for each finding. Only those that fail the run are failures."""
     root = ElementTree.Element("testsuites", name="labelaudit")
-    suites = {name: ElementTree.SubElement(root, "testsuite", name=name) for name in sorted({f.suite for f in findings})}
+    suites = {
+        name: ElementTree.SubElement(root, "testsuite", name=name)
+        for name in sorted({f.suite for f in findings})
+    }
     for finding in findings:
-        case = ElementTree.SubElement(suites[finding.suite], "testcase", classname=shown(finding.check_id), name=shown(finding.key))
-        outcome = "failure" if is_blocking(finding) else {"crashed": "error", "skipped": "skipped"}.get(finding.status)
+        case = ElementTree.SubElement(
+            suites[finding.suite],
+            "testcase",
+            classname=shown(finding.check_id),
+            name=shown(finding.key),
+        )
+        outcome = (
+            "failure"
+            if is_blocking(finding)
+            else {"crashed": "error", "skipped": "skipped"}.get(finding.status)
+        )
         if outcome:
             ElementTree.SubElement(case, outcome, message=shown(finding.message))
         elif finding.status != "pass":
             ElementTree.SubElement(case, "system-out").text = shown(finding.message)
     for element in (root, *suites.values()):
-        for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        for count, tag in (
+            ("tests", "testcase"),
+            ("failures", "failure"),
+            ("errors", "error"),
+            ("skipped", "skipped"),
+        ):
             element.set(count, str(len(element.findall(f".//{tag}"))))
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"

@@ -7,7 +7,11 @@ from hypothesis import HealthCheck, settings
 from studies import Result, Study
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 DATA = os.environ.get("LABELAUDIT_TEST_DATA") and Path(os.environ["LABELAUDIT_TEST_DATA"]).resolve()
@@ -21,7 +25,12 @@ def _isolated(tmp_path, monkeypatch):
     for name in ("LABELAUDIT_DB", "GITHUB_TOKEN", "HF_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     # No test may reach a real service: port 9 on this machine refuses the connection.
-    for name in ("GITHUB_API_URL", "LABELAUDIT_GITHUB_RAW_URL", "LABELAUDIT_GITHUB_LFS_URL", "HF_ENDPOINT"):
+    for name in (
+        "GITHUB_API_URL",
+        "LABELAUDIT_GITHUB_RAW_URL",
+        "LABELAUDIT_GITHUB_LFS_URL",
+        "HF_ENDPOINT",
+    ):
         monkeypatch.setenv(name, "http://127.0.0.1:9")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
 
@@ -42,7 +51,9 @@ def real_data():
 def example(tmp_path_factory):
     import labelaudit
 
-    return labelaudit.load("example", db=tmp_path_factory.mktemp("example") / "example.duckdb", analyse=True)
+    return labelaudit.load(
+        "example", db=tmp_path_factory.mktemp("example") / "example.duckdb", analyse=True
+    )
 
 
 @pytest.fixture

@@ -41,7 +41,9 @@ def make_example(folder):
             said = answer(label, 0.1, 0.5 if who == "sim_c" and n >= 120 else 0.03)
             confidence = rng.choice([3, 4, 5, 5] if said == label else [1, 2, 3, 4])
             ratings.append([item, who, said, n + 1, confidence])
-        predictions.append([item, "sim-large", answer(label, 0.2, 0.3 if batch == "batch3" else 0.08)])
+        predictions.append(
+            [item, "sim-large", answer(label, 0.2, 0.3 if batch == "batch3" else 0.08)]
+        )
         predictions.append([item, "sim-small", answer(label, 0.7, 0.2)])
     negatives = [row for row in gold if row[3] == "no"]
     negatives[5][4] = next(row for row in gold if row[3] == "yes")[4]
@@ -51,7 +53,12 @@ def make_example(folder):
     write(folder / "predictions.csv", "item_id system label", predictions)
     positives = sum(row[3] == "yes" for row in gold)
     table = [
-        [name, f"{tp / (tp + fp):.3f}", f"{tp / positives:.3f}", f"{2 * tp / (tp + fp + positives) + slip:.3f}"]
+        [
+            name,
+            f"{tp / (tp + fp):.3f}",
+            f"{tp / positives:.3f}",
+            f"{2 * tp / (tp + fp + positives) + slip:.3f}",
+        ]
         for name, tp, fp, slip in [("sim-rules", 20, 45, 0), ("sim-tuned", 50, 20, 0.05)]
     ]
     write(folder / "table2.csv", "system precision recall f1", table)

@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import tomli_w
-
 import labelaudit
+import tomli_w
 from labelaudit import warehouse
 
 ROOT = Path(__file__).parent.parent
@@ -80,7 +79,9 @@ class Study:
         return self
 
     def gold(self, labels, **keys):
-        return self.add("gold", [{"item_id": n, "label": label} for n, label in enumerate(labels)], **keys)
+        return self.add(
+            "gold", [{"item_id": n, "label": label} for n, label in enumerate(labels)], **keys
+        )
 
     def rated(self, **by_annotator):
         found = [
@@ -100,7 +101,9 @@ class Study:
         return self.folder
 
     def load(self, analyse=False, db=None, **keys):
-        return labelaudit.load(self.save(**keys), db=db or self.folder / "study.duckdb", analyse=analyse)
+        return labelaudit.load(
+            self.save(**keys), db=db or self.folder / "study.duckdb", analyse=analyse
+        )
 
 
 def flipped(label):
@@ -114,7 +117,9 @@ def clean_rows(seed=0, n_items=240, rate=0.35, noise=0.03):
     gold, marks = [], []
     for n in range(n_items):
         label = "yes" if rng.random() < rate else "no"
-        text = " ".join(rng.choices(words, k=rng.randint(12, 30))) + rng.choice([".", "?", "!", "", " 7."])
+        text = " ".join(rng.choices(words, k=rng.randint(12, 30))) + rng.choice(
+            [".", "?", "!", "", " 7."]
+        )
         gold.append({
             "item_id": f"i{n}", "batch": f"b{n % 3}", "source": rng.choice("pqrs"), "label": label,
             "text": rng.choice([text, text.capitalize()]),

@@ -34,10 +34,17 @@ def panels(request, tmp_path_factory):
             truth = rng.choice(used)
             row = [truth if rng.random() < 0.6 else rng.choice(used) for _ in range(2 + number % 5)]
             kept = rng.randrange(len(row))
-            table.append([np.nan if n != kept and rng.random() < gaps else x for n, x in enumerate(row)])
+            table.append(
+                [np.nan if n != kept and rng.random() < gaps else x for n, x in enumerate(row)]
+            )
         frames[f"p{number}"] = pd.DataFrame(table, dtype=float).rename(columns=lambda n: f"r{n}")
         marks += [
-            {"item_id": f"{number}/{item}", "panel": f"p{number}", "annotator": f"r{who}", "label": label}
+            {
+                "item_id": f"{number}/{item}",
+                "panel": f"p{number}",
+                "annotator": f"r{who}",
+                "label": label,
+            }
             for item, row in enumerate(table)
             for who, label in enumerate(row)
             if label == label
@@ -49,7 +56,9 @@ def panels(request, tmp_path_factory):
 def irrcac(frame, labels, weights, method):
     raw = pytest.importorskip("irrCAC.raw", reason="pip install --no-deps irrCAC")
     with warnings.catch_warnings(action="ignore"):
-        return getattr(raw.CAC(frame, weights=weights, categories=labels, digits=12), method)()["est"]
+        return getattr(raw.CAC(frame, weights=weights, categories=labels, digits=12), method)()[
+            "est"
+        ]
 
 
 def assert_same_estimate(ours, theirs):
@@ -63,19 +72,34 @@ def test_coefficients_and_intervals_equal_irrcac(panels):
     ours = {(r["slice"], r["coefficient"]): r for r in rows(built, "from agreement")}
     names = {"fleiss": "fleiss_kappa", "conger": "conger_kappa", "bp": "brennan_prediger"}
     forms = [("identity", m, n) for m, n in (names | {"gwet": "gwet_ac1"}).items()]
-    forms.append(("identity", "krippendorff", "krippendorff_alpha" + "_nominal" * (scale != "nominal")))
+    forms.append(
+        ("identity", "krippendorff", "krippendorff_alpha" + "_nominal" * (scale != "nominal"))
+    )
     if scale != "nominal":
-        forms += [(w, m, f"{n}_{w}") for w in ("linear", "quadratic") for m, n in (names | {"gwet": "gwet_ac2"}).items()]
-        forms += [("linear", "krippendorff", "krippendorff_alpha_linear"), ("quadratic", "krippendorff", "krippendorff_alpha_interval")]
-    for (panel, frame), (weights, method, name) in itertools.product(list(frames.items())[:10], forms):
+        forms += [
+            (w, m, f"{n}_{w}")
+            for w in ("linear", "quadratic")
+            for m, n in (names | {"gwet": "gwet_ac2"}).items()
+        ]
+        forms += [
+            ("linear", "krippendorff", "krippendorff_alpha_linear"),
+            ("quadratic", "krippendorff", "krippendorff_alpha_interval"),
+        ]
+    for (panel, frame), (weights, method, name) in itertools.product(
+        list(frames.items())[:10], forms
+    ):
         assert_same_estimate(ours[panel, name], irrcac(frame, SCALES[scale], weights, method))
 
 
 def test_alpha_equals_krippendorff_on_the_declared_scale(panels):
     built, frames, scale = panels
-    ours = keyed(built, "select slice, value from agreement where coefficient = 'krippendorff_alpha'")
+    ours = keyed(
+        built, "select slice, value from agreement where coefficient = 'krippendorff_alpha'"
+    )
     for panel, frame in frames.items():
-        assert ours[panel] == approx(krippendorff.alpha(frame.T.to_numpy(), level_of_measurement=scale), abs=1e-9)
+        assert ours[panel] == approx(
+            krippendorff.alpha(frame.T.to_numpy(), level_of_measurement=scale), abs=1e-9
+        )
 
 
 def test_fleiss_equals_statsmodels_without_gaps(panels):
@@ -92,11 +116,20 @@ def test_pairs_equal_scikit_learn(panels):
     # scikit-learn weighs by place, so it is given every whole number up to the scale's end.
     places = list(range(max(SCALES[scale]) + 1))
     for row in found:
-        a, b = frames[row["slice"]][[row["annotator_a"], row["annotator_b"]]].dropna().astype(int).T.to_numpy()
+        a, b = (
+            frames[row["slice"]][[row["annotator_a"], row["annotator_b"]]]
+            .dropna()
+            .astype(int)
+            .T.to_numpy()
+        )
         assert (row["n_items"], row["observed"]) == (len(a), approx(np.mean(a == b)))
         assert row["cohen_kappa"] == approx(cohen_kappa_score(a, b), abs=1e-9)
         for weights in ("linear", "quadratic"):
-            expected = None if scale == "nominal" else cohen_kappa_score(a, b, labels=places, weights=weights)
+            expected = (
+                None
+                if scale == "nominal"
+                else cohen_kappa_score(a, b, labels=places, weights=weights)
+            )
             assert row[f"kappa_{weights}"] == approx(expected, abs=1e-9)
 
 
@@ -117,7 +150,9 @@ def test_pair_intervals_equal_irrcac(panels):
 
 
 def test_t_quantile_equals_scipy(example):
-    for df, ours in keyed(example, "select df, t95(df) from (select unnest(range(1, 300) || [10000000]) as df)").items():
+    for df, ours in keyed(
+        example, "select df, t95(df) from (select unnest(range(1, 300) || [10000000]) as df)"
+    ).items():
         assert ours == approx(stats.t.ppf(0.975, df), abs=1e-9)
 
 
@@ -135,16 +170,19 @@ def test_one_class_is_undefined_with_a_reason(study):
 
 
 def test_single_ratings_have_no_agreement(study):
-    assert set(keyed(study.scale("ny").rated(A="yn").load(), "select value, note from agreement").items()) == {
-        (None, "no item has two ratings")
-    }
+    assert set(
+        keyed(study.scale("ny").rated(A="yn").load(), "select value, note from agreement").items()
+    ) == {(None, "no item has two ratings")}
 
 
 @pytest.mark.parametrize(
     ("ratings", "expected"),
     [
         ({"A": "abb", "B": ["a", "b", ""], "C": ["", "b", "b"]}, {"krippendorff_alpha": 1}),
-        ({"A": "aab", "B": "abb", "C": "a"}, {"observed": 2 / 3, "fleiss_kappa": 1 / 3, "krippendorff_alpha": 1 / 2}),
+        (
+            {"A": "aab", "B": "abb", "C": "a"},
+            {"observed": 2 / 3, "fleiss_kappa": 1 / 3, "krippendorff_alpha": 1 / 2},
+        ),
         ({"A": "ab", "B": "ba"}, {"krippendorff_alpha": -1 / 2}),
     ],
     ids=["missing is not a label", "unequal raters", "worse than chance"],
@@ -166,12 +204,16 @@ def test_repeated_rows_count_once(study, n_copies):
 
 @pytest.mark.parametrize(("keys", "kept"), [({}, "no"), ({"order": "when"}, "yes")])
 def test_first_of_conflicting_ratings_is_used(study, keys, kept):
-    built = study.add("annotations", "item_id,annotator,label,when\n1,A,no,10\n1,A,yes,9\n", **keys).load()
+    built = study.add(
+        "annotations", "item_id,annotator,label,when\n1,A,no,10\n1,A,yes,9\n", **keys
+    ).load()
     assert one(built, "select label from ratings") == kept
 
 
 def test_weights_follow_the_declared_order(study):
-    study.scale(["low", "mid", "high"], "ordinal").rated(A=["low", "low", "mid", "high"], B=["low", "low", "high", "high"])
+    study.scale(["low", "mid", "high"], "ordinal").rated(
+        A=["low", "low", "mid", "high"], B=["low", "low", "high", "high"]
+    )
     assert one(study.load(), "select kappa_linear from pair_agreement") == approx(3 / 4)
 
 
@@ -184,8 +226,12 @@ def test_rare_positives_show_both_coefficients(study, cli):
     built = study.scale("ny", positive="y").rated(A="n" * 10, B="n" * 9 + "y").load()
     row = one(built, "from pair_agreement")
     names = "cohen_kappa observed gwet_ac1 positive_agreement negative_agreement prevalence_index bias_index"
-    assert [row[name] for name in names.split()] == approx([0, 0.9, 0.8895, 0, 18 / 19, -0.9, -0.1], abs=5e-5)
-    assert keyed(built, "select label, specific_agreement from label_agreement") == approx({"n": 18 / 19, "y": 0})
+    assert [row[name] for name in names.split()] == approx(
+        [0, 0.9, 0.8895, 0, 18 / 19, -0.9, -0.1], abs=5e-5
+    )
+    assert keyed(built, "select label, specific_agreement from label_agreement") == approx(
+        {"n": 18 / 19, "y": 0}
+    )
     assert "0.900  0.890  0.000" in cli("report", "pairs", "--db", built.path).out
 
 
@@ -199,22 +245,30 @@ def test_many_distinct_values_need_no_table_of_distances(study):
     a = rng.normal(size=20_000).round(6)
     b = (a + rng.normal(size=len(a))).round(6)
     expected = 1 - np.mean((a - b) ** 2) / (2 * np.var(np.r_[a, b], ddof=1))
-    assert whole(study.scale([], "interval").rated(A=a, B=b).load())["krippendorff_alpha"] == approx(expected, abs=1e-9)
+    assert whole(study.scale([], "interval").rated(A=a, B=b).load())[
+        "krippendorff_alpha"
+    ] == approx(expected, abs=1e-9)
 
 
 def test_crowded_items_keep_their_coefficients_past_the_pair_limit(study):
     rng = random.Random(0)
     ratings = {f"r{n}": [rng.choice("abc"[: 1 + item]) for item in range(3)] for n in range(400)}
     built = study.scale("abc").rated(**ratings).load(thresholds={"max_annotator_pairs": 10})
-    assert whole(built)["fleiss_kappa"] == approx(fleiss_kappa(aggregate_raters(pd.DataFrame(ratings))[0]))
+    assert whole(built)["fleiss_kappa"] == approx(
+        fleiss_kappa(aggregate_raters(pd.DataFrame(ratings))[0])
+    )
     assert "limit" in one(built, "select note from agreement where coefficient = 'pooled_kappa'")
 
 
 def test_many_classes_share_no_profile_by_mistake(study):
     rng = np.random.default_rng(1)
-    table = np.where(rng.random((4, 300)) < 0.6, rng.integers(70, size=300), rng.integers(70, size=(4, 300)))
+    table = np.where(
+        rng.random((4, 300)) < 0.6, rng.integers(70, size=300), rng.integers(70, size=(4, 300))
+    )
     built = study.scale(range(70)).rated(**dict(zip("ABCD", table, strict=True))).load()
-    assert whole(built)["krippendorff_alpha"] == approx(krippendorff.alpha(table, level_of_measurement="nominal"))
+    assert whole(built)["krippendorff_alpha"] == approx(
+        krippendorff.alpha(table, level_of_measurement="nominal")
+    )
 
 
 def test_a_tie_is_counted_and_never_held_against_gold(study):

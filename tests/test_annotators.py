@@ -7,16 +7,25 @@ from studies import BINARY, clean_rows, failures, flipped, keyed, one, rows
 
 def test_two_raters_without_gold_are_compared_with_each_other(study):
     built = study.scale("ny", positive="y").rated(A="yyyn", B="ynnn").load()
-    assert keyed(built, "select annotator, bias from annotator_bias where label = 'y'") == {"A": 0.5, "B": -0.5}
+    assert keyed(built, "select annotator, bias from annotator_bias where label = 'y'") == {
+        "A": 0.5,
+        "B": -0.5,
+    }
     assert set(keyed(built, "select verdict, 1 from annotator_bias")) == {"too early to tell"}
 
 
 def test_bias_interval_is_bonett_and_prices(study):
     # 12 and 2 disagreements in 50: shares 13/52 and 3/52.
-    built = study.gold(["no"] * 40 + ["yes"] * 10).rated(A=["yes"] * 12 + ["no"] * 30 + ["yes"] * 8).load()
+    built = (
+        study.gold(["no"] * 40 + ["yes"] * 10)
+        .rated(A=["yes"] * 12 + ["no"] * 30 + ["yes"] * 8)
+        .load()
+    )
     row = one(built, "from annotator_bias where label = 'yes'")
     half = 1.959964 * ((16 / 52 - (10 / 52) ** 2) / 52) ** 0.5
-    assert (row["bias"], row["ci_low"], row["ci_high"]) == approx((0.2, 10 / 52 - half, 10 / 52 + half), abs=1e-6)
+    assert (row["bias"], row["ci_low"], row["ci_high"]) == approx(
+        (0.2, 10 / 52 - half, 10 / 52 + half), abs=1e-6
+    )
     assert row["verdict"] == "runs high"
 
 
@@ -32,15 +41,31 @@ def test_day_two_of_a_study_names_only_the_outlier(study):
     for row in marks[2::6]:
         row["label"] = "yes"
     built = study.add("annotations", marks).load()
-    assert [finding["key"] for finding in failures(built, "annotator_bias")] == ["labels.annotator_bias:label/C"]
-    assert one(built, "select verdict from annotator_comparisons where annotator = 'C' and label = 'yes'") == "runs high"
-    assert len(built.report("disagreements")) == one(built, "select n_items - n_unanimous from adjudication")
+    assert [finding["key"] for finding in failures(built, "annotator_bias")] == [
+        "labels.annotator_bias:label/C"
+    ]
+    assert (
+        one(
+            built,
+            "select verdict from annotator_comparisons where annotator = 'C' and label = 'yes'",
+        )
+        == "runs high"
+    )
+    assert len(built.report("disagreements")) == one(
+        built, "select n_items - n_unanimous from adjudication"
+    )
 
 
 def test_accuracy_by_confidence(study):
     study.gold(["yes", "yes", "no", "no"])
-    study.add("annotations", "item_id;annotator;label;sure\n0;A;yes;0,9\n1;A;no;0,5\n2;A;no;0,5\n3;A;no;\n", confidence="sure")
-    assert keyed(study.load(), "select confidence, accuracy from confidence_accuracy where annotator = 'A'") == {0.9: 1, 0.5: 0.5}
+    study.add(
+        "annotations",
+        "item_id;annotator;label;sure\n0;A;yes;0,9\n1;A;no;0,5\n2;A;no;0,5\n3;A;no;\n",
+        confidence="sure",
+    )
+    assert keyed(
+        study.load(), "select confidence, accuracy from confidence_accuracy where annotator = 'A'"
+    ) == {0.9: 1, 0.5: 0.5}
 
 
 @pytest.mark.parametrize("has_gold", [True, False])
@@ -58,7 +83,9 @@ def test_drift_follows_the_order_column_not_the_file(study, has_gold):
     assert 140 <= drift["onset"] <= 155 and 150 < drift["position"] < 185
     assert drift["item_id"] == f"i{drift['position'] - 1}"
     last = one(built, "from running_rates where annotator = 'B' and position = 240")
-    assert last["annotator_rate"] == approx(sum(r["label"] == "yes" for r in marks if r["annotator"] == "B") / 240)
+    assert last["annotator_rate"] == approx(
+        sum(r["label"] == "yes" for r in marks if r["annotator"] == "B") / 240
+    )
 
 
 def test_drift_is_skipped_without_an_order(study):
@@ -78,11 +105,18 @@ def test_drift_is_skipped_without_an_order(study):
 )
 def test_dates_give_the_order(study, times):
     marks = [{"item_id": n, "annotator": "A", "label": "no", "at": times[n]} for n in (1, 0)]
-    assert keyed(study.add("annotations", marks, order="at").load(), "select item_id, position from running_rates") == {"0": 1, "1": 2}
+    assert keyed(
+        study.add("annotations", marks, order="at").load(),
+        "select item_id, position from running_rates",
+    ) == {"0": 1, "1": 2}
 
 
 def test_ambiguous_dates_are_refused(study, cli):
-    study.add("annotations", "item_id,annotator,label,at\n1,A,no,01/02/2026\n2,A,no,02/01/2026\n", order="at")
+    study.add(
+        "annotations",
+        "item_id,annotator,label,at\n1,A,no,01/02/2026\n2,A,no,02/01/2026\n",
+        order="at",
+    )
     assert "day first or month first" in cli("load", study.save()).err
     study.manifest["annotations"]["order_format"] = "%m/%d/%Y"
     assert one(study.load(), "select item_id from running_rates where position = 1") == "1"
@@ -92,16 +126,26 @@ def test_ambiguous_dates_are_refused(study, cli):
 def test_groups_that_are_meant_to_differ_are_not_accused(study, is_meant):
     gold, _ = clean_rows()
     marks = [
-        {"item_id": row["item_id"], "annotator": who, "label": "yes" if who in "CD" and n % 2 else row["label"]}
+        {
+            "item_id": row["item_id"],
+            "annotator": who,
+            "label": "yes" if who in "CD" and n % 2 else row["label"],
+        }
         for n, row in enumerate(gold)
         for who in "ABCD"
     ]
-    study.add("gold", gold).add("annotations", marks).add("annotators", "annotator,role\nA,lay\nB,Lay\nC,expert\nD,expert\n")
+    study.add("gold", gold).add("annotations", marks).add(
+        "annotators", "annotator,role\nA,lay\nB,Lay\nC,expert\nD,expert\n"
+    )
     built = study.load(design={"groups_differ": ["role"] * is_meant})
     bias = keyed(built, "select group_name, bias from group_bias where label = 'yes'")
     assert bias["lay"] == 0 and bias["expert"] > 0.25
-    assert keyed(built, "select group_a = group_b, min(observed) = 1 from group_agreement group by 1") == {True: True, False: False}
-    assert {finding["check"] for finding in failures(built)} == (set() if is_meant else {"annotator_bias", "agreement"})
+    assert keyed(
+        built, "select group_a = group_b, min(observed) = 1 from group_agreement group by 1"
+    ) == {True: True, False: False}
+    assert {finding["check"] for finding in failures(built)} == (
+        set() if is_meant else {"annotator_bias", "agreement"}
+    )
 
 
 def test_a_group_that_disagrees_with_itself_is_flagged(study):
@@ -109,33 +153,63 @@ def test_a_group_that_disagrees_with_itself_is_flagged(study):
     for row in marks[::6]:
         row["label"] = flipped(row["label"])
     people = {"attributes": {who: {"role": "lay"} for who in "ABC"}}
-    built = study.add("annotations", marks).load(annotators=people, design={"groups_differ": ["role"]})
+    built = study.add("annotations", marks).load(
+        annotators=people, design={"groups_differ": ["role"]}
+    )
     assert len(failures(built, "group_agreement")) == 1
 
 
 TAXONOMY = [
     BINARY,
-    {"name": "kind", "multi": True, "labels": ["a, b", "c"], "when": {"label": "yes"}, "required": True, "annotators_may_use": ["other"]},
+    {
+        "name": "kind",
+        "multi": True,
+        "labels": ["a, b", "c"],
+        "when": {"label": "yes"},
+        "required": True,
+        "annotators_may_use": ["other"],
+    },
     {"name": "sub", "labels": ["x", "y"], "when": {"kind": "c"}},
 ]
 
 
 def test_categories_are_binary_tasks_where_their_parent_holds(study):
-    study.add("gold", 'item_id,label,kind,sub\n1,yes,"a, b; c",x\n2,yes,C,y\n3,no,,\n4,yes,"[""a, b""]",\n')
-    study.add("annotations", "item_id,annotator,label,kind,sub\n1,A,yes,c,x\n1,B,yes,other,\n2,A,yes,c,y\n2,B,no,,\n")
+    study.add(
+        "gold",
+        'item_id,label,kind,sub\n1,yes,"a, b; c",x\n2,yes,C,y\n3,no,,\n4,yes,"[""a, b""]",\n',
+    )
+    study.add(
+        "annotations",
+        "item_id,annotator,label,kind,sub\n1,A,yes,c,x\n1,B,yes,other,\n2,A,yes,c,y\n2,B,no,,\n",
+    )
     study.add("predictions", "item_id,system,kind\n1,S,c\n2,S,\n3,S,c\n4,S,c\n")
     built = study.load(tasks=TAXONOMY)
-    rates = keyed(built, "select task, n_label / n_items from base_rates where label in ('yes', 'x')")
+    rates = keyed(
+        built, "select task, n_label / n_items from base_rates where label in ('yes', 'x')"
+    )
     assert rates == approx({"label": 3 / 4, "kind:a, b": 2 / 3, "kind:c": 2 / 3, "sub": 1 / 2})
-    assert keyed(built, "select n_items, observed from pair_agreement where task = 'kind:c'") == {1: 0}
-    assert keyed(built, "select annotator, bias from annotator_bias where task = 'kind:c' and label = 'yes'") == {"A": 0, "B": -1}
-    assert one(built, "select (tp, fp, fn, tn) from system_scores where task = 'kind:c'") == (1, 1, 1, 0)
+    assert keyed(built, "select n_items, observed from pair_agreement where task = 'kind:c'") == {
+        1: 0
+    }
+    assert keyed(
+        built, "select annotator, bias from annotator_bias where task = 'kind:c' and label = 'yes'"
+    ) == {"A": 0, "B": -1}
+    assert one(built, "select (tp, fp, fn, tn) from system_scores where task = 'kind:c'") == (
+        1,
+        1,
+        1,
+        0,
+    )
     assert rows(built, "from faults where fault != 'unrated_item'") == []
 
 
 def test_taxonomy_faults(study):
     study.add("gold", "item_id,label,kind,sub\n1,yes,,\n2,no,c,x\n3,yes,c;other,\n")
     built = study.load(tasks=TAXONOMY)
-    assert keyed(built, "select fault, item_id from fault_examples") == {"missing_child": "1", "child_without_parent": "2", "off_scale": "3"}
+    assert keyed(built, "select fault, item_id from fault_examples") == {
+        "missing_child": "1",
+        "child_without_parent": "2",
+        "off_scale": "3",
+    }
     assert len(failures(built, "taxonomy")) == 2
     assert rows(built, "from gold_labels where task = 'sub'") == []

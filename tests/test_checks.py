@@ -4,9 +4,8 @@ import json
 import random
 
 import pytest
-from studies import BINARY, Study, clean_rows, failures, flipped
-
 from labelaudit.checks.definitions import built_in_checks
+from studies import BINARY, Study, clean_rows, failures, flipped
 
 
 class Clean(Study):
@@ -19,20 +18,40 @@ class Clean(Study):
             row["kind"] = "a" * (row["label"] == "yes")
         for row in self.items:
             row["span"] = json.dumps([row["text"][:10]]) if row["label"] == "yes" else ""
-        self.said = [{"item_id": r["item_id"], "system": "S", "label": r["label"]} for r in self.items]
+        self.said = [
+            {"item_id": r["item_id"], "system": "S", "label": r["label"]} for r in self.items
+        ]
         self.table = [{"system": "S", "f1": "1.00", "accuracy": "1.00"}]
         size = {"view": "slices", "column": "n_items", "printed": "80", "source": "Table 1"}
         self.manifest |= {
-            "tasks": [BINARY, {"name": "kind", "multi": True, "labels": ["a"], "when": {"label": "yes"}, "required": True}],
-            "claims": [size | {"id": f"c{n}", "where": {"dimension": "batch", "slice": f"b{n % 3}"}} for n in range(4)],
-            "licences": [{"licence": "CC BY 4.0"}, {"licence": "cc-by-4.0"}, {"licence": "MIT", "scope": "code"}],
+            "tasks": [
+                BINARY,
+                {
+                    "name": "kind",
+                    "multi": True,
+                    "labels": ["a"],
+                    "when": {"label": "yes"},
+                    "required": True,
+                },
+            ],
+            "claims": [
+                size | {"id": f"c{n}", "where": {"dimension": "batch", "slice": f"b{n % 3}"}}
+                for n in range(4)
+            ],
+            "licences": [
+                {"licence": "CC BY 4.0"},
+                {"licence": "cc-by-4.0"},
+                {"licence": "MIT", "scope": "code"},
+            ],
             "selections": [{"dimension": "batch", "slice": "b0", "systems": ["S"]}],
             "forecasts": [{"id": "f", "none_above": {"f1": 1.0}}],
         }
 
     def built(self):
         self.add("gold", self.items, text="text", span="span", slices=["batch", "source"])
-        self.add("annotations", self.marks, order="order").add("predictions", self.said).add("results", self.table)
+        self.add("annotations", self.marks, order="order").add("predictions", self.said).add(
+            "results", self.table
+        )
         return self.load(analyse=True)
 
 
@@ -61,7 +80,10 @@ FAULTS = {
     "vocabulary": (lambda r: r.marks[0].update(label="maybe"), '"maybe"'),
     "prediction_vocabulary": (lambda r: r.said[0].update(label="?"), "S gave 1 answer"),
     "gold_complete": (lambda r: r.items[0].update(label=""), "1 item"),
-    "rows_read": (lambda r: r.add("scorers", "item_id,x\nnobody,1\n", scorers=["x"]), "name no item"),
+    "rows_read": (
+        lambda r: r.add("scorers", "item_id,x\nnobody,1\n", scorers=["x"]),
+        "name no item",
+    ),
     "taxonomy": (lambda r: positives(r.items)[0].update(kind=""), "kind is empty on 1 row"),
     "spans": (lambda r: positives(r.items)[0].update(span='["zzz zzz"]'), "not in the text"),
     "keys_present": (lambda r: r.marks[0].update(annotator=""), "no annotator"),
@@ -70,7 +92,10 @@ FAULTS = {
     "known_items": (lambda r: r.marks[0].update(item_id="ghost"), "1 item"),
     "rated_items": (lambda r: r.marks.__delitem__(slice(3)), "1 item"),
     "shared_columns": (lambda r: r.marks[0].update(batch="b9"), "batch of annotations.csv"),
-    "claims": (lambda r: r.manifest["claims"][1].update(printed="81"), "81 is printed, and the release gives 80"),
+    "claims": (
+        lambda r: r.manifest["claims"][1].update(printed="81"),
+        "81 is printed, and the release gives 80",
+    ),
     "claims_agree": (lambda r: r.manifest["claims"][3].update(printed="90"), "80 (c0) and 90 (c3)"),
     "tables_rebuild": (lambda r: r.table[0].update(accuracy="0.50"), "no confusion matrix"),
     "tables_match_predictions": (lambda r: add_noise(r.said, 0.1), "prints accuracy 1.00"),
@@ -85,9 +110,15 @@ FAULTS = {
     "drift": (lambda r: set_all(r.marks[450::3], label="yes"), "A drifts high"),
     "gold_chosen": (lambda r: set_all(r.marks[:3], label=flipped(r.items[0]["label"])), "i0"),
     "overruled": (lambda r: add_noise(r.items, 0.2), "overrules the majority"),
-    "shortcuts": (lambda r: [row.update(text=row["text"].upper()) for row in positives(r.items)[::2]], "upper case"),
+    "shortcuts": (
+        lambda r: [row.update(text=row["text"].upper()) for row in positives(r.items)[::2]],
+        "upper case",
+    ),
     "duplicates": (lambda r: r.items[1].update(text=r.items[2]["text"] + " more"), "i1 and i2"),
-    "licence": (lambda r: r.manifest["licences"][1].update(licence="CC-BY-NC-SA-4.0"), "The data licences conflict"),
+    "licence": (
+        lambda r: r.manifest["licences"][1].update(licence="CC-BY-NC-SA-4.0"),
+        "The data licences conflict",
+    ),
     "text_available": (lambda r: r.items[0].update(text=""), "1 of 240"),
 }
 PLANTED_ELSEWHERE = {"selection", "forecasts", "group_agreement", "tied_votes"}
@@ -99,7 +130,11 @@ def test_a_clean_release_passes_every_check(tmp_path):
         ["group_agreement", "skipped"],
         ["tied_votes", "skipped"],
     ]
-    assert {check.name for check in built_in_checks().values()} == {*FAULTS, *PLANTED_ELSEWHERE} == set(found.check)
+    assert (
+        {check.name for check in built_in_checks().values()}
+        == {*FAULTS, *PLANTED_ELSEWHERE}
+        == set(found.check)
+    )
 
 
 @pytest.mark.parametrize("check", FAULTS)
@@ -114,13 +149,19 @@ def test_a_planted_fault_is_found(tmp_path, check):
 
 @pytest.mark.parametrize(("other", "n_findings"), [("yes", 0), ("no", 1)])
 def test_ties_are_noted(study, other, n_findings):
-    assert len(failures(study.rated(A=["yes", "no"], B=[other, "no"]).load(), "tied_votes")) == n_findings
+    assert (
+        len(failures(study.rated(A=["yes", "no"], B=[other, "no"]).load(), "tied_votes"))
+        == n_findings
+    )
 
 
 def test_thresholds_come_from_the_manifest(tmp_path):
     release = Clean(tmp_path)
     release.manifest["thresholds"] = {"min_alpha": 0.99, "min_floor_margin": 0.6}
-    assert {finding["check"] for finding in failures(release.built())} == {"agreement", "above_floor"}
+    assert {finding["check"] for finding in failures(release.built())} == {
+        "agreement",
+        "above_floor",
+    }
 
 
 def test_analyses_that_did_not_run_are_skipped_not_passed(study, cli):

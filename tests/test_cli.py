@@ -8,16 +8,25 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from studies import COMMAND, clean_rows, flipped
-
 from labelaudit.reports.canned import REPORTS
+from studies import COMMAND, clean_rows, flipped
 
 
 def test_the_installed_command_audits_the_example():
-    audit = subprocess.run([COMMAND, "audit", "example"], capture_output=True, text=True, check=True)
+    audit = subprocess.run(
+        [COMMAND, "audit", "example"], capture_output=True, text=True, check=True
+    )
     lines = audit.stdout.splitlines()
     assert len(lines) <= 40 and max(map(len, lines)) <= 80 and lines[3].startswith("ERROR")
-    for planted in ("130 is printed", "sim-tuned", "sim-small", "sim_c drifts", "batch: batch2", "syn_004", "licences conflict"):
+    for planted in (
+        "130 is printed",
+        "sim-tuned",
+        "sim-small",
+        "sim_c drifts",
+        "batch: batch2",
+        "syn_004",
+        "licences conflict",
+    ):
         assert planted in " ".join(audit.stdout.split())
     assert subprocess.run([COMMAND, "validate"], capture_output=True).returncode == 1
 
@@ -25,8 +34,18 @@ def test_the_installed_command_audits_the_example():
 @pytest.mark.parametrize("words", [["report", "pairs"], ["sql", "from base_rates"]])
 def test_reading_imports_nothing_heavy(example, words):
     command = [sys.executable, "-X", "importtime", "-m", "labelaudit", *words, "--db", example.path]
-    imported = {line.split("|")[-1].strip() for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()}
-    assert "duckdb" in imported and not imported & {"pandas", "great_expectations", "numpy", "sqlglot"}
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(
+            command, capture_output=True, text=True, check=True
+        ).stderr.splitlines()
+    }
+    assert "duckdb" in imported and not imported & {
+        "pandas",
+        "great_expectations",
+        "numpy",
+        "sqlglot",
+    }
 
 
 @pytest.mark.parametrize("name", REPORTS)
@@ -40,7 +59,14 @@ def test_each_report_fits_and_its_sql_gives_its_rows(example, cli, monkeypatch, 
 
 def test_formats(example, cli):
     def printed(output):
-        return cli("sql", "select 1 / 3 as a_b, null as n, 'nan'::double as x", "--db", example.path, "--format", output).out
+        return cli(
+            "sql",
+            "select 1 / 3 as a_b, null as n, 'nan'::double as x",
+            "--db",
+            example.path,
+            "--format",
+            output,
+        ).out
 
     assert json.loads(printed("json")) == [{"a_b": 1 / 3, "n": None, "x": None}]
     assert printed("csv") == "a_b,n,x\n0.3333333333333333,,nan\n"
@@ -55,10 +81,14 @@ def test_a_long_table_says_how_much_more_there_is(example, cli):
 
 
 def test_many_pairs_show_the_same_first_rows(study, cli):
-    built = study.rated(**{f"r{n:02}": ["yes", "no", ["yes", "no"][n % 2]] for n in range(60)}).load()
+    built = study.rated(
+        **{f"r{n:02}": ["yes", "no", ["yes", "no"][n % 2]] for n in range(60)}
+    ).load()
     lines = cli("report", "pairs", "--db", built.path).out.splitlines()
     first = built.report("pairs").head(50)
-    assert [line.split()[:2] for line in lines[4:-1]] == first[["annotator_a", "annotator_b"]].to_numpy().tolist()
+    assert [line.split()[:2] for line in lines[4:-1]] == first[
+        ["annotator_a", "annotator_b"]
+    ].to_numpy().tolist()
     assert "1,720 more pairs" in lines[-1]
 
 
@@ -80,7 +110,9 @@ def test_typos(example, cli, words, message):
 
 def test_views_and_columns_are_listed(example, cli):
     assert "pair_agreement" in cli("sql", "--list", "--db", example.path).out
-    assert {"column": "rate", "type": "double", "comment": "n_label / n_items"} in cli("sql", "--list", "base_rates", "--db", example.path, "--format", "json").json
+    assert {"column": "rate", "type": "double", "comment": "n_label / n_items"} in cli(
+        "sql", "--list", "base_rates", "--db", example.path, "--format", "json"
+    ).json
 
 
 def test_choosing_the_warehouse(example, cli):
@@ -89,13 +121,21 @@ def test_choosing_the_warehouse(example, cli):
     assert cli("report", "bias").status == 0
     Path("b.duckdb").write_text("item_id,label\n")
     assert "choose with --db" in cli("report", "bias").err
-    assert cli("report", "bias", "--db", "b.duckdb") == (2, "", "Error: b.duckdb is not a labelaudit warehouse\n")
+    assert cli("report", "bias", "--db", "b.duckdb") == (
+        2,
+        "",
+        "Error: b.duckdb is not a labelaudit warehouse\n",
+    )
 
 
 def test_predictions_from_the_command_line(study, cli):
     Path("my_model.csv").write_text("item_id,label\n0,yes\n1,yes\n")
-    assert cli("load", study.gold(["yes", "no"]).save(), "--predictions", "my_model.csv").status == 0
-    assert [(row["system"], row["accuracy"]) for row in cli("report", "scores", "--format", "json").json] == [("my_model", 0.5)]
+    assert (
+        cli("load", study.gold(["yes", "no"]).save(), "--predictions", "my_model.csv").status == 0
+    )
+    assert [
+        (row["system"], row["accuracy"]) for row in cli("report", "scores", "--format", "json").json
+    ] == [("my_model", 0.5)]
 
 
 def test_accepted_findings_gate_the_next_version(study, cli):
@@ -123,9 +163,15 @@ def test_accepted_findings_gate_the_next_version(study, cli):
 def test_fail_on_and_junit(study, cli):
     built = study.gold(["yes", "no"] * 10).load(licences=[{"licence": "none"}])
     assert cli("validate", "--db", built.path).status == 0
-    assert cli("validate", "--db", built.path, "--fail-on", "warning", "--junit", "out.xml").status == 1
+    assert (
+        cli("validate", "--db", built.path, "--fail-on", "warning", "--junit", "out.xml").status
+        == 1
+    )
     root = ElementTree.parse("out.xml").getroot()
-    assert root.get("failures") == "1" and root.find(".//failure/..").get("name") == "licence.licence:data/open"
+    assert (
+        root.get("failures") == "1"
+        and root.find(".//failure/..").get("name") == "licence.licence:data/open"
+    )
     assert "not replaced" in cli("validate", "--db", built.path, "--junit", built.path).err
 
 
@@ -135,13 +181,25 @@ def test_own_checks_and_suites(study, cli):
         {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "rate"}},
     ]}  # fmt: skip
     study.write("suite.json", json.dumps(suite))
-    checks = [{"name": "none", "sql": "from items where false"}, {"name": "balance", "sql": "from base_rates", "suite": "suite.json"}]
+    checks = [
+        {"name": "none", "sql": "from items where false"},
+        {"name": "balance", "sql": "from base_rates", "suite": "suite.json"},
+    ]
     built = study.gold(["yes", "no", "no"]).load(checks=checks)
     Path("mine.sql").write_text("select item_id from items where label = 'yes';")
     result = cli("validate", "--db", built.path, "--check", "mine.sql", "--format", "json")
-    own = [(row["check"], row["status"], row["found"]) for row in result.json if row["suite"] == "custom"]
+    own = [
+        (row["check"], row["status"], row["found"])
+        for row in result.json
+        if row["suite"] == "custom"
+    ]
     assert result.status == 1
-    assert own == [("balance", "fail", "1 unexpected"), ("mine", "fail", "1 row, such as 0"), ("none", "pass", "0 rows"), ("balance", "pass", "0 unexpected")]
+    assert own == [
+        ("balance", "fail", "1 unexpected"),
+        ("mine", "fail", "1 row, such as 0"),
+        ("none", "pass", "0 rows"),
+        ("balance", "pass", "0 unexpected"),
+    ]
     suite["expectations"][0]["kwargs"]["column"] = "nope"
     Path("broken.json").write_text(json.dumps(suite | {"meta": {"sql": "from base_rates"}}))
     assert cli("validate", "--db", built.path, "--check", "broken.json").status == 2
@@ -167,14 +225,26 @@ def test_diff_and_its_budgets(study, cli):
         ("floors", "changed", "label f1 in batch=b0"), ("agreement", "changed", "label fleiss_kappa"),
         ("findings", "new", "licence.licence:data/open"),
     }  # fmt: skip
-    for budget, status in {"labels_flipped[batch=b1]=0": 0, "labels_flipped[batch=b0]=0": 1, "labels_flipped[batch=b7]=0": 2, "new_findings=0": 1}.items():
+    for budget, status in {
+        "labels_flipped[batch=b1]=0": 0,
+        "labels_flipped[batch=b0]=0": 1,
+        "labels_flipped[batch=b7]=0": 2,
+        "new_findings=0": 1,
+    }.items():
         assert cli("diff", old, new, "--max", budget).status == status
     assert cli("diff", old, old).out == "Nothing changed.\n"
 
 
-GOLD = "id,batch,sentence,label\n" + "".join(f"{n},b{n % 2},one two three {n},{'yes' if n % 3 else 'no'}\n" for n in range(30))
-LONG = "id,worker,label\n" + "".join(f"{n},{who},{'yes' if n % 3 else 'no'}\n" for n in range(30) for who in "AB")
-WIDE = "id;alice;bob;gold\n" + "".join(f"{n};{'Yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'}\n" for n in range(30))
+GOLD = "id,batch,sentence,label\n" + "".join(
+    f"{n},b{n % 2},one two three {n},{'yes' if n % 3 else 'no'}\n" for n in range(30)
+)
+LONG = "id,worker,label\n" + "".join(
+    f"{n},{who},{'yes' if n % 3 else 'no'}\n" for n in range(30) for who in "AB"
+)
+WIDE = "id;alice;bob;gold\n" + "".join(
+    f"{n};{'Yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'}\n"
+    for n in range(30)
+)
 
 
 @pytest.mark.parametrize(
@@ -189,6 +259,12 @@ def test_init_drafts_a_manifest_that_audits_unedited(study, cli, files, has_gold
     assert cli("init", study.folder).status == cli("audit", study.folder).status == 0
     draft = (study.folder / "labelaudit.toml").read_text()
     assert "UNSURE" in draft and ("gold" in tomllib.loads(draft)) == has_gold
-    assert [(row["n_items"], row["cohen_kappa"]) for row in cli("report", "pairs", "--format", "json").json] == [(30, 1)]
+    assert [
+        (row["n_items"], row["cohen_kappa"])
+        for row in cli("report", "pairs", "--format", "json").json
+    ] == [(30, 1)]
     assert [row["n_label"] for row in cli("report", "base-rates", "--format", "json").json] == [20]
-    assert cli("init", study.folder).status == 2 and (study.folder / "labelaudit.toml").read_text() == draft
+    assert (
+        cli("init", study.folder).status == 2
+        and (study.folder / "labelaudit.toml").read_text() == draft
+    )

@@ -4,9 +4,8 @@ import shlex
 import tomllib
 
 import pytest
-from studies import ROOT
-
 from labelaudit import manifest
+from studies import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -47,8 +46,17 @@ def test_the_manifest_snippets_make_a_valid_manifest():
 
 def test_every_manifest_key_and_default_threshold_is_documented():
     text = (ROOT / "docs/manifest.md").read_text() + (ROOT / "docs/checks.md").read_text()
-    sections = [one for one in vars(manifest).values() if isinstance(one, type) and issubclass(one, manifest.Section)]
-    assert [key for section in sections for key in section.model_fields if not re.search(rf"\b{key}\b", text)] == []
+    sections = [
+        one
+        for one in vars(manifest).values()
+        if isinstance(one, type) and issubclass(one, manifest.Section)
+    ]
+    assert [
+        key
+        for section in sections
+        for key in section.model_fields
+        if not re.search(rf"\b{key}\b", text)
+    ] == []
     for key, default in manifest.Thresholds():
         assert float(re.search(rf"`{key}` \| ([\d.,]+)", text)[1].replace(",", "")) == default
 

@@ -7,13 +7,18 @@ import json
 import openpyxl
 import pandas as pd
 import pytest
-from studies import BINARY, failures, keyed, one, rows
-
 from labelaudit import InputError
+from studies import BINARY, failures, keyed, one, rows
 
 GOLD = "item_id,part,label\na,x,yes\nb,x,no\nc,y,no\n"
 MARKS = "item_id,annotator,label\na,A,yes\na,B,no\nb,A,no\nb,B,no\nc,A,yes\n"
-RATINGS = {("a", "A"): "yes", ("a", "B"): "no", ("b", "A"): "no", ("b", "B"): "no", ("c", "A"): "yes"}
+RATINGS = {
+    ("a", "A"): "yes",
+    ("a", "B"): "no",
+    ("b", "A"): "no",
+    ("b", "B"): "no",
+    ("c", "A"): "yes",
+}
 RECORDS = pd.read_csv(io.StringIO(MARKS)).to_dict("records")
 
 
@@ -42,7 +47,9 @@ SAVED = {
     "mixed line ends.csv": lambda t: t.replace("\n", "\r\n", 2),
     "blank rows.csv": lambda t: "\n" + t.replace("\nb", "\n\n,,\n  \nb") + ",,\n",
     "title.csv": lambda t: 'sep=;\n"Labels, final";;\n\n' + t.replace(",", ";"),
-    "case and spaces.csv": lambda t: t.replace("label", " LABEL ").replace("item_id", "Item_ID").replace("yes", " Yes "),
+    "case and spaces.csv": lambda t: (
+        t.replace("label", " LABEL ").replace("item_id", "Item_ID").replace("yes", " Yes ")
+    ),
     "spaced.csv": lambda t: t.replace(",", ", "),
     "reordered.csv": lambda t: frame(t).iloc[:, ::-1].assign(rowid='a "b"').to_csv(),
     "header again.csv": lambda t: t.replace("\nc", "\n" + t.split("\n")[0] + "\nc"),
@@ -51,17 +58,27 @@ SAVED = {
     "table.parquet": lambda t: frame(t).to_parquet(),
     "array.json": lambda t: "\ufeff" + frame(t).to_json(orient="records", indent=1),
     "wrapped.json": lambda t: json.dumps({"version": 1, "data": frame(t).to_dict("records")}),
-    "lines.jsonl": lambda t: frame(t).to_json(orient="records", lines=True).replace("label", "Label", 1) + "\n",
+    "lines.jsonl": lambda t: (
+        frame(t).to_json(orient="records", lines=True).replace("label", "Label", 1) + "\n"
+    ),
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_saved_forms_give_the_clean_result(study, name):
     save = SAVED[name]
-    study.add("gold", save(GOLD), f"g {name}", slices=["part"]).add("annotations", save(MARKS), f"a {name}")
-    built = study.add("predictions", save("item_id,system,label\na,S,yes\nb,S,yes\nc,S,no\n"), f"p {name}").load()
+    study.add("gold", save(GOLD), f"g {name}", slices=["part"]).add(
+        "annotations", save(MARKS), f"a {name}"
+    )
+    built = study.add(
+        "predictions", save("item_id,system,label\na,S,yes\nb,S,yes\nc,S,no\n"), f"p {name}"
+    ).load()
     assert ratings(built) == RATINGS
-    assert keyed(built, "select slice, rate from base_rates where label = 'yes'") == {"all": 1 / 3, "x": 0.5, "y": 0}
+    assert keyed(built, "select slice, rate from base_rates where label = 'yes'") == {
+        "all": 1 / 3,
+        "x": 0.5,
+        "y": 0,
+    }
     assert one(built, "select (tp, fp, tn) from system_scores where slice = 'all'") == (1, 1, 1)
     assert rows(built, "from faults") == rows(built, "from load_notes") == []
 
@@ -118,7 +135,9 @@ def test_splits_become_a_slice(study):
 
 
 def test_gold_and_annotations_in_one_file(study):
-    text = "item_id,annotator,label,truth,part\na,A,yes,no,x\na,B,no,,x\nb,A,no,no,y\nb,B,no,yes,y\n"
+    text = (
+        "item_id,annotator,label,truth,part\na,A,yes,no,x\na,B,no,,x\nb,A,no,no,y\nb,B,no,yes,y\n"
+    )
     study.add("annotations", text, "one.csv").add("gold", text, "one.csv", slices=["part"])
     with pytest.raises(InputError, match="both read column 'label'"):
         study.load()
@@ -131,7 +150,10 @@ def test_gold_and_annotations_in_one_file(study):
 def test_vote_counts_and_slots_have_no_people(study):
     for keys, text in [
         ({"counts": {"yes": "y", "no": "n"}}, "item_id,y,n\na,3,0\nb,1,1.0\nc,,2\n"),
-        ({"annotators": ["r1", "r2", "r3"], "anonymous": True}, "item_id,r1,r2,r3\na,yes,yes,yes\nb,yes,no,\nc,no,,no\n"),
+        (
+            {"annotators": ["r1", "r2", "r3"], "anonymous": True},
+            "item_id,r1,r2,r3\na,yes,yes,yes\nb,yes,no,\nc,no,,no\n",
+        ),
     ]:
         built = study.add("annotations", text, **keys).load()
         found = keyed(built, "select coefficient, (value, note) from agreement")
@@ -142,8 +164,15 @@ def test_vote_counts_and_slots_have_no_people(study):
 
 def test_one_hot_labels_and_empty_answers(study):
     study.add("gold", "item_id,is_no,is_yes,tone\na,0,1,\nb,TRUE,false,rude\nc,1,1,\n")
-    built = study.load(tasks=[BINARY | {"one_hot": "is_{label}"}, {"name": "tone", "labels": ["none", "rude"], "empty": "none"}])
-    assert keyed(built, "select task, string_agg(label, ' ' order by item_id) from gold_labels group by 1") == {"label": "yes no", "tone": "none rude none"}
+    built = study.load(
+        tasks=[
+            BINARY | {"one_hot": "is_{label}"},
+            {"name": "tone", "labels": ["none", "rude"], "empty": "none"},
+        ]
+    )
+    assert keyed(
+        built, "select task, string_agg(label, ' ' order by item_id) from gold_labels group by 1"
+    ) == {"label": "yes no", "tone": "none rude none"}
     assert one(built, "select (fault, item_id) from fault_examples") == ("off_scale", "c")
 
 
@@ -152,9 +181,19 @@ def test_a_key_of_several_columns_keeps_items_apart(study):
     assert one(built, "select count(distinct item_id) from items") == 2
 
 
-@pytest.mark.parametrize("labels", [["yes", "no"], ["T", "F"], ["None", "NA", "mild"], ["1.1", "1.10"]])
+@pytest.mark.parametrize(
+    "labels", [["yes", "no"], ["T", "F"], ["None", "NA", "mild"], ["1.1", "1.10"]]
+)
 def test_labels_that_look_like_types_stay_text(study, labels):
-    assert list(keyed(study.scale(labels).gold(labels).load(), "select item_id, label from gold_labels order by 1").values()) == labels
+    assert (
+        list(
+            keyed(
+                study.scale(labels).gold(labels).load(),
+                "select item_id, label from gold_labels order by 1",
+            ).values()
+        )
+        == labels
+    )
 
 
 def test_numbers_match_however_they_are_written(study):
@@ -170,7 +209,10 @@ def test_ids_that_look_like_numbers_stay_apart(study):
 
 @pytest.mark.parametrize(
     ("body", "texts"),
-    [('1\t"hello\tno\n2\tworld"\tno\n3\tok\tno\n', ['"hello', 'world"', "ok"]), ('1\t"a ""b""\nc"\tno\n', ['a "b"\nc'])],
+    [
+        ('1\t"hello\tno\n2\tworld"\tno\n3\tok\tno\n', ['"hello', 'world"', "ok"]),
+        ('1\t"a ""b""\nc"\tno\n', ['a "b"\nc']),
+    ],
 )
 def test_quotes_in_a_tsv(study, body, texts):
     built = study.add("gold", "item_id\ttext\tlabel\n" + body, "g.tsv").load()
@@ -178,20 +220,33 @@ def test_quotes_in_a_tsv(study, body, texts):
 
 
 def test_rows_that_are_all_short_are_padded_with_a_finding(study):
-    assert "3 rows" in failures(study.add("gold", GOLD.replace("label", "label,note")).load(), "rows_read")[0]["message"]
+    assert (
+        "3 rows"
+        in failures(study.add("gold", GOLD.replace("label", "label,note")).load(), "rows_read")[0][
+            "message"
+        ]
+    )
 
 
 MANY = "item_id,label\n" + "".join(f"{n},no\n" for n in range(1000))
 BAD_FILES = {
     "ragged": ("g.csv", MANY + "x,no,extra\n", "g.csv, line 1002: this row has 3 fields"),
     "short": ("g.csv", "item_id,label\nx\na,no\n", "g.csv, line 2: this row has 1 field,"),
-    "open quote": ("g.csv", 'item_id,label\na,no\n"b,no\nc,no\n', "g.csv, line 3: a quote is not closed"),
+    "open quote": (
+        "g.csv",
+        'item_id,label\na,no\n"b,no\nc,no\n',
+        "g.csv, line 3: a quote is not closed",
+    ),
     "header only": ("g.csv", "item_id,label\n", "g.csv has no rows"),
     "empty": ("g.csv", "", "g.csv is empty"),
     "no column": ("g.csv", "item_id,lable\na,no\n", "no column 'label'. Did you mean 'lable'"),
     "two columns": ("g.csv", "item_id,label,Label\na,no,yes\n", "two columns are named"),
     "no known label": ("g.csv", "item_id,label\na,oui\n", "g.csv has 'oui'"),
-    "not utf-8": ("g.csv", (MANY + "é,no\n").encode("cp1252"), "line 1002: not UTF-8 text.*`encoding`"),
+    "not utf-8": (
+        "g.csv",
+        (MANY + "é,no\n").encode("cp1252"),
+        "line 1002: not UTF-8 text.*`encoding`",
+    ),
     "utf-16": ("g.csv", MANY.encode("utf-16"), "not UTF-8"),
     "cut gzip": ("g.csv.gz", gzip.compress(MANY.encode())[:-600], "cut short"),
     "gzip without its end": ("g.csv.gz", gzip.compress(MANY.encode())[:-8], "cut short"),
@@ -217,9 +272,21 @@ def test_bad_files_are_explained_and_lose_nothing(study, case):
 @pytest.mark.parametrize(
     ("keys", "text", "message"),
     [
-        ({"counts": {"yes": "y"}}, "item_id,y\na,1e12\n", "whole number from 0 to 100,000; see item a"),
-        ({"explode": ["annotator", "label"], "list_separator": "|"}, "item_id,annotator,label\na,A|B,no\n", "differ in length for item a"),
-        ({"export": "label-studio", "format": "json"}, '[{"id": 1}]', "not laid out as a label-studio export"),
+        (
+            {"counts": {"yes": "y"}},
+            "item_id,y\na,1e12\n",
+            "whole number from 0 to 100,000; see item a",
+        ),
+        (
+            {"explode": ["annotator", "label"], "list_separator": "|"},
+            "item_id,annotator,label\na,A|B,no\n",
+            "differ in length for item a",
+        ),
+        (
+            {"export": "label-studio", "format": "json"},
+            '[{"id": 1}]',
+            "not laid out as a label-studio export",
+        ),
     ],
 )
 def test_bad_shapes(study, keys, text, message):
@@ -230,9 +297,15 @@ def test_bad_shapes(study, keys, text, message):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"gold": {"path": "gold.csv", "slice": ["x"]}}, "gold: unknown key 'slice'. Did you mean 'slices'"),
+        (
+            {"gold": {"path": "gold.csv", "slice": ["x"]}},
+            "gold: unknown key 'slice'. Did you mean 'slices'",
+        ),
         ({"gold": {"path": "golden.csv"}}, "no such file. Did you mean 'gold.csv'"),
-        ({"tasks": [BINARY | {"positive": "maybe"}]}, "tasks[1]: task 'label' has no label named 'maybe'"),
+        (
+            {"tasks": [BINARY | {"positive": "maybe"}]},
+            "tasks[1]: task 'label' has no label named 'maybe'",
+        ),
         ({"tasks": [{"labels": ["a"]}]}, "tasks[1].name: this key is needed"),
         ({"thresholds": {"max_bias": "high"}}, "thresholds.max_bias"),
         ({"design": {"tied_to_labels": ["nope"]}}, "no slice column named 'nope'"),
@@ -242,4 +315,8 @@ def test_bad_shapes(study, keys, text, message):
 )
 def test_bad_manifests(study, cli, keys, message):
     result = cli("load", study.gold(["no"]).save(**keys))
-    assert (result.status, result.out) == (2, "") and message in result.err and result.err.count("\n") == 1
+    assert (
+        (result.status, result.out) == (2, "")
+        and message in result.err
+        and result.err.count("\n") == 1
+    )

@@ -2,11 +2,10 @@
 
 import shutil
 
+import labelaudit
 import pytest
 from pytest import approx
 from studies import ROOT, failures, keyed, one, rows
-
-import labelaudit
 
 MAIN = "task = 'stigma_present'"
 
@@ -17,7 +16,12 @@ def near(expected):
 
 @pytest.fixture(scope="module")
 def built(real_data, tmp_path_factory):
-    return labelaudit.load("mh-stigma", data=real_data / "mh_stigma", db=tmp_path_factory.mktemp("mh") / "mh.duckdb", analyse=True)
+    return labelaudit.load(
+        "mh-stigma",
+        data=real_data / "mh_stigma",
+        db=tmp_path_factory.mktemp("mh") / "mh.duckdb",
+        analyse=True,
+    )
 
 
 def test_base_rates_and_floors(built):
@@ -34,19 +38,32 @@ def test_base_rates_and_floors(built):
         where {MAIN} and label = 'yes' and predictor = 'always:yes'""")  # fmt: skip
     for name, figures in expected.items():
         assert found[name] == near(figures)
-    whole = keyed(built, f"select predictor, (macro_f1, accuracy) from baselines where {MAIN} and slice = 'all'")
+    whole = keyed(
+        built,
+        f"select predictor, (macro_f1, accuracy) from baselines where {MAIN} and slice = 'all'",
+    )
     assert whole["always:yes"] == approx((0.156, 0.1851), abs=5e-4)
     assert whole["always:no"] == approx((0.449, 0.8149), abs=5e-4)
-    errors = keyed(built, f"select slice, 1 - accuracy from baselines where {MAIN} and predictor = 'always:no'")
+    errors = keyed(
+        built, f"select slice, 1 - accuracy from baselines where {MAIN} and predictor = 'always:no'"
+    )
     assert (errors["easy"], errors["hard"]) == approx((0.095, 0.667), abs=5e-4)
-    shares = keyed(built, f"select slice, label, (n_label, class_share) from base_rates where {MAIN}")
+    shares = keyed(
+        built, f"select slice, label, (n_label, class_share) from base_rates where {MAIN}"
+    )
     assert shares["batch4", "no"] == (159, approx(159 / 383))
     assert shares["now*schizophrenia", "yes"][0] == 17
-    assert one(built, f"select (n_negatives, n_contested) from contested_negatives where {MAIN} and slice = 'all'") == (383, 109)
+    assert one(
+        built,
+        f"select (n_negatives, n_contested) from contested_negatives where {MAIN} and slice = 'all'",
+    ) == (383, 109)
 
 
 def test_annotator_bias(built):
-    found = keyed(built, f"select annotator, slice, (n_items, annotator_rate, gold_rate, bias) from annotator_bias where {MAIN} and label = 'yes'")
+    found = keyed(
+        built,
+        f"select annotator, slice, (n_items, annotator_rate, gold_rate, bias) from annotator_bias where {MAIN} and label = 'yes'",
+    )
     assert found["ann_1", "all"] == near((293, 0.3106, 0.2594, 0.0512))
     assert found["ann_2", "all"] == near((320, 0.3875, 0.2, 0.1875))
     assert found["ann_2", "batch3"] == near((150, 0.6667, 0.3533, 0.3133))
@@ -65,7 +82,9 @@ def test_agreement(built):
         "412": near((21, 0.6667, 0.5385, -0.1951)), "414": near((21, 0.7619, 0.6703, 0.1463)),
         "424": near((170, 0.8529, 0.8196, 0.2162)),
     }  # fmt: skip
-    whole = keyed(built, f"select coefficient, (value, se) from agreement where {MAIN} and slice = 'all'")
+    whole = keyed(
+        built, f"select coefficient, (value, se) from agreement where {MAIN} and slice = 'all'"
+    )
     assert whole["pooled_kappa"][0] == near(0.2418)
     for name, figures in {
         "gwet_ac1": (0.590983, 0.032840), "fleiss_kappa": (0.252251, 0.040049),
@@ -78,13 +97,25 @@ def test_agreement(built):
 
 
 def test_claims_and_printed_rows(built):
-    statuses = keyed(built, "select status, list(claim order by claim) from claim_results group by 1")
+    statuses = keyed(
+        built, "select status, list(claim order by claim) from claim_results group by 1"
+    )
     assert statuses["mismatch"] == ["round2-retained"]
     assert {"slur-f1", "combined-f1"} < set(statuses["unverifiable"])
-    assert {"random-absent", "round2-table19", "round3-ac1-2-4", "reddit-last-year", "annotator-rows"} < set(statuses["match"])
+    assert {
+        "random-absent",
+        "round2-table19",
+        "round3-ac1-2-4",
+        "reddit-last-year",
+        "annotator-rows",
+    } < set(statuses["match"])
     found = {row["system"]: row for row in rows(built, "from rebuilt_results")}
-    rules, definition = (found[f"Claude Sonnet 4.6, {name}"] for name in ("operational rules", "definition"))
-    assert [rules[key] for key in ("tp", "f1", "bias", "rate_matched_f1")] == near([31, 0.3758, -0.0191, 0.1750])
+    rules, definition = (
+        found[f"Claude Sonnet 4.6, {name}"] for name in ("operational rules", "definition")
+    )
+    assert [rules[key] for key in ("tp", "f1", "bias", "rate_matched_f1")] == near(
+        [31, 0.3758, -0.0191, 0.1750]
+    )
     assert [definition[key] for key in ("tp", "accuracy", "f1")] == near([47, 0.6979, 0.3983])
     assert (rules["lift"], definition["lift"]) == approx((2.147, 1.704), abs=5e-4)
     assert found["DeepSeek V4 Flash, baseline"]["n_solutions"] == 74
@@ -96,46 +127,98 @@ def test_claims_and_printed_rows(built):
 
 
 def test_lexicons_and_text(built, real_data, study):
-    danger = one(built, f"from lexicon_scores where {MAIN} and slice = 'all' and lexicon = 'danger'")
-    assert (danger["n_texts"], danger["n_hits"], danger["tp"], danger["floor_f1"]) == (249, 44, 5, near(0.2648))
-    assert one(built, f"select (n_without_text, n_positives, access) from text_coverage where {MAIN} and slice = 'reddit'") == (221, 49, "text on application")
-    study.add("gold", (real_data / "mh_stigma/labels_gold.csv").read_bytes(), text="text", columns={"label": "stigma_present"})
+    danger = one(
+        built, f"from lexicon_scores where {MAIN} and slice = 'all' and lexicon = 'danger'"
+    )
+    assert (danger["n_texts"], danger["n_hits"], danger["tp"], danger["floor_f1"]) == (
+        249,
+        44,
+        5,
+        near(0.2648),
+    )
+    assert one(
+        built,
+        f"select (n_without_text, n_positives, access) from text_coverage where {MAIN} and slice = 'reddit'",
+    ) == (221, 49, "text on application")
+    study.add(
+        "gold",
+        (real_data / "mh_stigma/labels_gold.csv").read_bytes(),
+        text="text",
+        columns={"label": "stigma_present"},
+    )
     terms = ["dangerous", "violent", "kill", "murder", "threat", "attack"]
-    listed = study.load(lexicons=[{"name": match, "match": match, "terms": terms} for match in ("word", "prefix")])
-    assert keyed(listed, "select lexicon, n_hits from lexicon_scores") == {"word": 24, "prefix": 42, "(any)": 42}
+    listed = study.load(
+        lexicons=[{"name": match, "match": match, "terms": terms} for match in ("word", "prefix")]
+    )
+    assert keyed(listed, "select lexicon, n_hits from lexicon_scores") == {
+        "word": 24,
+        "prefix": 42,
+        "(any)": 42,
+    }
 
 
 def test_faults_that_the_review_missed(built):
     def ids(query):
-        return [int(row["item_id"][5:]) for row in rows(built, f"select distinct item_id from {query} order by 1")]
+        return [
+            int(row["item_id"][5:])
+            for row in rows(built, f"select distinct item_id from {query} order by 1")
+        ]
 
-    assert keyed(built, "select cell_format, count(*) from span_results group by 1") == {"json": 23, "python": 7, "unparsable": 6, "empty": 2}
+    assert keyed(built, "select cell_format, count(*) from span_results group by 1") == {
+        "json": 23,
+        "python": 7,
+        "unparsable": 6,
+        "empty": 2,
+    }
     assert ids("span_results where problem = 'unparsable'") == [191, 194, 250, 306, 416, 466]
     assert ids("span_results where problem = 'loose match'") == [142, 238, 422]
     assert ids("span_results where problem = 'no span'") == [104, 314]
     assert ids("fault_examples where subject in ('mode', 'domain')") == [182, 198, 308, 337]
     assert ids("fault_examples where subject = 'type'") == [381]
     assert ids("fault_examples where subject like 'public%'") == [272, 275, 286]
-    assert keyed(built, "select rule, f1 from shortcuts where is_flagged") == approx({"all lower case": 0.442, "batch3": 0.447}, abs=5e-4)
-    assert keyed(built, "select item_a, item_b from near_duplicates") == {"stig_0129": "stig_0233", "stig_0161": "stig_0250"}
+    assert keyed(built, "select rule, f1 from shortcuts where is_flagged") == approx(
+        {"all lower case": 0.442, "batch3": 0.447}, abs=5e-4
+    )
+    assert keyed(built, "select item_a, item_b from near_duplicates") == {
+        "stig_0129": "stig_0233",
+        "stig_0161": "stig_0250",
+    }
     assert ids("disagreements where task = 'stigma_present' and gold_share = 0") == [67]
     assert one(built, "select (slice, is_largest) from omitted_slices") == ("batch4", True)
-    assert "Claude Sonnet 4.6, definition; Claude Sonnet 4.6, operational rules" in failures(built, "shortcuts")[0]["found"]
+    assert (
+        "Claude Sonnet 4.6, definition; Claude Sonnet 4.6, operational rules"
+        in failures(built, "shortcuts")[0]["found"]
+    )
 
 
 def test_the_readme_shows_the_true_verdict(real_data, cli):
     result = cli("audit", "mh-stigma", "--data", real_data / "mh_stigma")
     assert result.status == 0 and len(result.out.splitlines()) <= 40
-    for figure in ("231", "120", "F1 0.312; 3 systems", "+0.188", "0.820", "0.216", "open question"):
+    for figure in (
+        "231",
+        "120",
+        "F1 0.312; 3 systems",
+        "+0.188",
+        "0.820",
+        "0.216",
+        "open question",
+    ):
         assert figure in result.out
     assert result.out in (ROOT / "README.md").read_text()
     assert cli("validate").status == 1
 
 
 def test_editing_a_label_moves_the_figures(real_data, tmp_path):
-    folder = shutil.copytree(real_data / "mh_stigma", tmp_path / "copy", copy_function=shutil.copyfile)
+    folder = shutil.copytree(
+        real_data / "mh_stigma", tmp_path / "copy", copy_function=shutil.copyfile
+    )
     gold = folder / "labels_gold.csv"
     gold.write_bytes(gold.read_bytes().replace(b"2024,bpd,batch3,yes", b"2024,bpd,batch3,no", 1))
     edited = labelaudit.load("mh-stigma", data=folder)
-    assert one(edited, f"select floor from floors where {MAIN} and slice = 'all' and metric = 'f1'") == approx(2 * 86 / (86 + 470))
-    assert one(edited, f"select bias from annotator_bias where {MAIN} and slice = 'all' and annotator = 'ann_2' and label = 'yes'") == approx(61 / 320)
+    assert one(
+        edited, f"select floor from floors where {MAIN} and slice = 'all' and metric = 'f1'"
+    ) == approx(2 * 86 / (86 + 470))
+    assert one(
+        edited,
+        f"select bias from annotator_bias where {MAIN} and slice = 'all' and annotator = 'ann_2' and label = 'yes'",
+    ) == approx(61 / 320)

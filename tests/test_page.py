@@ -13,7 +13,11 @@ from studies import ROOT
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    chromium = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
     if not chromium:
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
@@ -52,6 +56,11 @@ def test_the_page_stays_small_with_4000_annotators(browser, cli, study):
         for who in range(4000)
         for n in range(who // 4 % 50 * 40, who // 4 % 50 * 40 + 25)
     ]
-    assert cli("audit", study.gold(gold).add("annotations", marks).save(), "--html", "page.html").status == 0
+    assert (
+        cli(
+            "audit", study.gold(gold).add("annotations", marks).save(), "--html", "page.html"
+        ).status
+        == 0
+    )
     assert Path("page.html").stat().st_size < 500_000
     assert opened(browser, 360).evaluate("document.documentElement.scrollHeight") < 8000

@@ -3,13 +3,12 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from labelaudit import InputError
+from labelaudit.analyses.matrices import METRICS, Corner, search
 from mlscorecheck.check.binary import check_1_testset_no_kfold
 from pytest import approx
 from sklearn import metrics
 from studies import failures, keyed, one, rows
-
-from labelaudit import InputError
-from labelaudit.analyses.matrices import METRICS, Corner, search
 
 FORTY_SIXTY = ["yes"] * 40 + ["no"] * 60
 
@@ -25,14 +24,22 @@ def test_claims_match_at_their_printed_precision(study):
         ("1", "null"): "unverifiable", ("1", "'nan'::double"): "unverifiable",
         ("1", "1 where false"): "unverifiable", ("1", "unnest([1, 2])"): "unverifiable",
     }  # fmt: skip
-    claims = [{"id": str(n), "printed": printed, "sql": f"select {value}"} for n, (printed, value) in enumerate(cases)]
+    claims = [
+        {"id": str(n), "printed": printed, "sql": f"select {value}"}
+        for n, (printed, value) in enumerate(cases)
+    ]
     found = keyed(study.gold(["no"]).load(claims=claims), "select claim, status from claim_results")
     assert {case: found[str(n)] for n, case in enumerate(cases)} == cases
 
 
 def test_a_claim_says_what_it_counts(study):
     study.rated(A=["yes"] * 3, B=["no"] * 2)
-    built = study.load(claims=[{"id": c, "printed": "5", "view": "rating_coverage", "column": c} for c in ("n_items", "n_ratings")])
+    built = study.load(
+        claims=[
+            {"id": c, "printed": "5", "view": "rating_coverage", "column": c}
+            for c in ("n_items", "n_ratings")
+        ]
+    )
     (finding,) = failures(built, "claims")
     assert "gives 3, counting items" in finding["message"]
 
@@ -40,13 +47,21 @@ def test_a_claim_says_what_it_counts(study):
 def test_claims_are_compared_with_each_other_even_if_unverifiable(study):
     claims = [{"id": name, "printed": printed, "quantity": name[0]} for name, printed in
               {"a1": "120", "a2": "121", "b1": "0.31", "b2": "0.312", "c1": "at least 5", "c2": "7"}.items()]  # fmt: skip
-    assert [f["key"] for f in failures(study.gold(["no"]).load(claims=claims), "claims_agree")] == ["paper.claims_agree:a1/a2"]
+    assert [f["key"] for f in failures(study.gold(["no"]).load(claims=claims), "claims_agree")] == [
+        "paper.claims_agree:a1/a2"
+    ]
 
 
 def test_a_claim_about_another_version_is_not_accused(study):
-    claims = [{"id": v, "printed": "9", "view": "slices", "column": "n_items", "version": v} for v in ("v1", "v2")]
+    claims = [
+        {"id": v, "printed": "9", "view": "slices", "column": "n_items", "version": v}
+        for v in ("v1", "v2")
+    ]
     built = study.gold(["no"]).load(version="v2", claims=claims)
-    assert keyed(built, "select claim, status from claim_results") == {"v1": "unverifiable", "v2": "mismatch"}
+    assert keyed(built, "select claim, status from claim_results") == {
+        "v1": "unverifiable",
+        "v2": "mismatch",
+    }
 
 
 @pytest.mark.parametrize(
@@ -65,9 +80,18 @@ def test_broken_claims_are_bad_input(study, claim, message):
 
 
 def test_scores_that_cannot_coexist(study):
-    study.gold(FORTY_SIXTY).add("results", "system,precision,recall,f1,auc\nok,0.75,0.60,0.67,\nbad,0.75,0.60,0.70,\nodd,,,,0.9\n")
+    study.gold(FORTY_SIXTY).add(
+        "results",
+        "system,precision,recall,f1,auc\nok,0.75,0.60,0.67,\nbad,0.75,0.60,0.70,\nodd,,,,0.9\n",
+    )
     ok, bad, odd = rows(study.load(), "from rebuilt_results order by result_no")
-    assert (ok["status"], ok["n_solutions"], ok["tp"], ok["fp"], ok["accuracy"]) == ("consistent", 1, 24, 8, 0.76)
+    assert (ok["status"], ok["n_solutions"], ok["tp"], ok["fp"], ok["accuracy"]) == (
+        "consistent",
+        1,
+        24,
+        8,
+        0.76,
+    )
     assert (bad["status"], bad["n_solutions"], bad["tp"]) == ("inconsistent", 0, None)
     assert "f1" in bad["doubt"]
     assert odd["status"] == "untestable"
@@ -109,10 +133,19 @@ def test_tables_as_they_are_pasted(study, name):
 
 
 def test_a_row_on_a_slice_uses_that_slices_counts_and_floor(study):
-    study.add("gold", [{"item_id": n, "label": x, "half": n % 2} for n, x in enumerate(FORTY_SIXTY)], slices=["half"])
-    built = study.add("results", "system,dimension,slice,n,f1,recall\nS,half,1,,0.50,0.50\nT,,,50,0.50,\n").load()
+    study.add(
+        "gold",
+        [{"item_id": n, "label": x, "half": n % 2} for n, x in enumerate(FORTY_SIXTY)],
+        slices=["half"],
+    )
+    built = study.add(
+        "results", "system,dimension,slice,n,f1,recall\nS,half,1,,0.50,0.50\nT,,,50,0.50,\n"
+    ).load()
     assert one(built, "select (tp, fp, tn) from rebuilt_results where system = 'S'") == (10, 10, 20)
-    assert keyed(built, "select system, floor from printed_scores where metric = 'f1'") == {"S": approx(4 / 7), "T": None}
+    assert keyed(built, "select system, floor from printed_scores where metric = 'f1'") == {
+        "S": approx(4 / 7),
+        "T": None,
+    }
 
 
 def test_a_bad_cell_is_placed(study):
@@ -157,7 +190,11 @@ def test_search_equals_brute_force(row, n_unscored):
         for tp in range(p + 1)
         for fp in range(n - p + 1)
     ]
-    fits = [m for m in matrices if all(abs(scores_of(*m)[k] - v) <= half + 1e-12 for k, v in printed.items())]
+    fits = [
+        m
+        for m in matrices
+        if all(abs(scores_of(*m)[k] - v) <= half + 1e-12 for k, v in printed.items())
+    ]
     found = search({k: (v - half, v + half) for k, v in printed.items()}, positives, negatives, n)
     assert found.count == len(fits)
     assert found.example in (fits or [None])
@@ -167,11 +204,25 @@ def test_search_equals_brute_force(row, n_unscored):
 @given(printed_rows(["accuracy", "precision", "recall", "f1", "specificity"]))
 def test_search_agrees_with_mlscorecheck(row):
     positives, negatives, printed, half = row
-    names = {"accuracy": "acc", "precision": "ppv", "recall": "sens", "f1": "f1p", "specificity": "spec"}
+    names = {
+        "accuracy": "acc",
+        "precision": "ppv",
+        "recall": "sens",
+        "f1": "f1p",
+        "specificity": "spec",
+    }
     theirs = check_1_testset_no_kfold(
-        {"p": positives, "n": negatives}, {names[k]: v for k, v in printed.items()}, half, numerical_tolerance=1e-9
+        {"p": positives, "n": negatives},
+        {names[k]: v for k, v in printed.items()},
+        half,
+        numerical_tolerance=1e-9,
     )
-    ours = search({k: (v - half, v + half) for k, v in printed.items()}, positives, negatives, positives + negatives)
+    ours = search(
+        {k: (v - half, v + half) for k, v in printed.items()},
+        positives,
+        negatives,
+        positives + negatives,
+    )
     # It leaves out matrices on which a score is undefined; we read such a score as 0.
     if min(printed.values()) > half:
         assert (ours.count == 0) == theirs["inconsistency"]
@@ -179,12 +230,25 @@ def test_search_agrees_with_mlscorecheck(row):
 
 def test_every_averaging_equals_scikit_learn():
     gold, said = [1] * 7 + [0] * 13, [1] * 4 + [0] * 3 + [1] * 5 + [0] * 8
-    for prefix, keys in {"": {}, "negative_": {"pos_label": 0}, **{f"{a}_": {"average": a} for a in ("macro", "micro", "weighted")}}.items():
-        ours = [METRICS[prefix + name][0](Corner(4, 5, 3, 8, 7, 13, 20)) for name in ("precision", "recall", "f1")]
-        assert ours == approx(metrics.precision_recall_fscore_support(gold, said, **({"average": "binary"} | keys))[:3])
+    for prefix, keys in {
+        "": {},
+        "negative_": {"pos_label": 0},
+        **{f"{a}_": {"average": a} for a in ("macro", "micro", "weighted")},
+    }.items():
+        ours = [
+            METRICS[prefix + name][0](Corner(4, 5, 3, 8, 7, 13, 20))
+            for name in ("precision", "recall", "f1")
+        ]
+        assert ours == approx(
+            metrics.precision_recall_fscore_support(gold, said, **({"average": "binary"} | keys))[
+                :3
+            ]
+        )
 
 
 def test_a_million_items_are_searched_without_listing_matrices():
     # 160 billion matrices; accuracy and recall leave 201 values of tp with 1,001 of fp each.
-    found = search({"accuracy": (0.7995, 0.8005), "recall": (0.5995, 0.6005)}, 200_000, 800_000, 1_000_000)
+    found = search(
+        {"accuracy": (0.7995, 0.8005), "recall": (0.5995, 0.6005)}, 200_000, 800_000, 1_000_000
+    )
     assert found.is_exhaustive and found.count == 201 * 1001

@@ -11,12 +11,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import duckdb
-import pytest
-from studies import COMMAND, Study, clean_rows, one
-
 import labelaudit
+import pytest
 from labelaudit import InputError
 from labelaudit.reports.canned import REPORTS
+from studies import COMMAND, Study, clean_rows, one
 
 CANARY = "zqcanary"
 
@@ -29,7 +28,11 @@ def leftovers(folder):
 def gated(study):
     gold, marks = clean_rows(n_items=90)
     secret = [
-        {"item_id": row["item_id"], "text": f"{CANARY} " * (row["label"] == "yes") + f"risk of {CANARY}s here", "span": f"['{CANARY}\\d"}
+        {
+            "item_id": row["item_id"],
+            "text": f"{CANARY} " * (row["label"] == "yes") + f"risk of {CANARY}s here",
+            "span": f"['{CANARY}\\d",
+        }
         for row in gold[45:]
     ]
     public = [row | {"span": ""} | ({"text": ""} if n >= 45 else {}) for n, row in enumerate(gold)]
@@ -49,12 +52,30 @@ def gated(study):
 
 def test_gated_text_reaches_only_the_users_own_query(gated, cli, tmp_path, caplog):
     shown = [cli("load", gated.folder, "--db", "without.db", "--analyse")]
-    shown.append(cli("audit", gated.folder, "--gated-text", "private/gated.csv", "--html", "page.html"))
+    shown.append(
+        cli("audit", gated.folder, "--gated-text", "private/gated.csv", "--html", "page.html")
+    )
     shown += [cli("report", name, "--format", "json") for name in REPORTS]
-    shown += [cli("validate", "--format", "csv", "--junit", "out.xml", "--accepted", "ok.toml", "--accept", "known")]
+    shown += [
+        cli(
+            "validate",
+            "--format",
+            "csv",
+            "--junit",
+            "out.xml",
+            "--accepted",
+            "ok.toml",
+            "--accept",
+            "known",
+        )
+    ]
     shown += [cli("validate"), cli("diff", "without.db", "study.duckdb", "--format", "json")]
     assert CANARY not in repr(shown) + caplog.text
-    holders = {path.name for path in tmp_path.rglob("*") if path.is_file() and CANARY.encode() in path.read_bytes()}
+    holders = {
+        path.name
+        for path in tmp_path.rglob("*")
+        if path.is_file() and CANARY.encode() in path.read_bytes()
+    }
     assert holders - {"study.duckdb"} == {"gated.csv"} and Path("page.html").exists()
     assert Path("study.duckdb").stat().st_mode & 0o777 == 0o600
     assert CANARY in cli("sql", "select text from gated_texts").out
@@ -68,13 +89,22 @@ def test_gated_text_reaches_only_the_users_own_query(gated, cli, tmp_path, caplo
      f"item_id,text\n{CANARY},i50\n", f"item_id,text\ni50,{CANARY}é\n".encode("cp1252")],
 )  # fmt: skip
 def test_errors_do_not_quote_a_gated_file(gated, cli, content):
-    result = cli("load", gated.folder, "--gated-text", Study(Path("private")).write("gated.csv", content))
+    result = cli(
+        "load", gated.folder, "--gated-text", Study(Path("private")).write("gated.csv", content)
+    )
     assert result.status == 2 and "gated.csv" in result.err and CANARY not in result.err
 
 
-@pytest.mark.parametrize("query", ["select min(text) from gated_texts", "select min(text)::int from gated_texts"])
+@pytest.mark.parametrize(
+    "query", ["select min(text) from gated_texts", "select min(text)::int from gated_texts"]
+)
 def test_a_claim_cannot_quote_gated_text(gated, cli, query):
-    result = cli("load", gated.save(claims=[{"id": "c", "printed": "1", "sql": query}]), "--gated-text", "private/gated.csv")
+    result = cli(
+        "load",
+        gated.save(claims=[{"id": "c", "printed": "1", "sql": query}]),
+        "--gated-text",
+        "private/gated.csv",
+    )
     assert result.status == 2 and CANARY not in result.err
 
 
@@ -88,7 +118,10 @@ def test_sql_cannot_touch_files(study, cli, query):
     built = study.gold(["no"]).load(checks=[{"name": "c", "sql": query}])
     found = built.validate()
     assert found[found.suite == "custom"].status.tolist() == ["crashed"]
-    results = [cli("sql", query, "--db", built.path), cli("load", study.save(claims=[{"id": "c", "printed": "1", "sql": query}]))]
+    results = [
+        cli("sql", query, "--db", built.path),
+        cli("load", study.save(claims=[{"id": "c", "printed": "1", "sql": query}])),
+    ]
     assert [result.status for result in results] == [2, 2]
     assert CANARY not in repr(results) and not Path("out.csv").exists()
 
@@ -97,15 +130,26 @@ def test_a_view_in_a_strangers_warehouse_cannot_read_files(study, cli):
     Path("secret.txt").write_text(CANARY)
     built = study.gold(["no"]).load()
     with duckdb.connect(built.path) as connection:
-        connection.execute("create or replace view claim_results as select content as claim, * exclude (content) from read_text('secret.txt')")
+        connection.execute(
+            "create or replace view claim_results as select content as claim, * exclude (content) from read_text('secret.txt')"
+        )
     result = cli("sql", "from claim_results", "--db", built.path)
     assert result.status == 2 and CANARY not in result.out
 
 
 def test_a_suite_cannot_run_code(study):
     condition = {"column": "rate", "row_condition": "rate > 0", "condition_parser": "pandas"}
-    study.write("s.json", json.dumps({"expectations": [{"type": "expect_column_values_to_not_be_null", "kwargs": condition}]}))
-    found = study.gold(["no"]).load(checks=[{"name": "s", "sql": "from base_rates", "suite": "s.json"}]).validate()
+    study.write(
+        "s.json",
+        json.dumps(
+            {"expectations": [{"type": "expect_column_values_to_not_be_null", "kwargs": condition}]}
+        ),
+    )
+    found = (
+        study.gold(["no"])
+        .load(checks=[{"name": "s", "sql": "from base_rates", "suite": "s.json"}])
+        .validate()
+    )
     assert "not run" in found[found.status == "crashed"].message.item()
 
 
@@ -138,8 +182,18 @@ def test_load_replaces_only_its_own_warehouse(study, change, message):
 def slow_load(study):
     """Start a load that is held at its last step by a long claim, over an earlier warehouse."""
     built = study.gold(["no"]).load()
-    study.gold(["yes", "no"]).save(claims=[{"id": "slow", "printed": "1", "sql": "select count(*) from range(10000000000000) where hash(range) = 1"}])
-    process = subprocess.Popen([COMMAND, "load", study.folder, "--db", built.path], stderr=subprocess.PIPE, text=True)
+    study.gold(["yes", "no"]).save(
+        claims=[
+            {
+                "id": "slow",
+                "printed": "1",
+                "sql": "select count(*) from range(10000000000000) where hash(range) = 1",
+            }
+        ]
+    )
+    process = subprocess.Popen(
+        [COMMAND, "load", study.folder, "--db", built.path], stderr=subprocess.PIPE, text=True
+    )
     while not list(study.folder.glob(".*/warehouse.duckdb")):
         assert process.poll() is None
         time.sleep(0.02)
@@ -148,7 +202,10 @@ def slow_load(study):
     process.communicate()
 
 
-@pytest.mark.parametrize(("how", "delay"), [(signal.SIGKILL, 0), (signal.SIGINT, 0), (signal.SIGINT, 3), (signal.SIGTERM, 3)])
+@pytest.mark.parametrize(
+    ("how", "delay"),
+    [(signal.SIGKILL, 0), (signal.SIGINT, 0), (signal.SIGINT, 3), (signal.SIGTERM, 3)],
+)
 def test_a_stopped_load_leaves_the_earlier_warehouse_and_nothing_else(slow_load, how, delay):
     built, process = slow_load
     time.sleep(delay)
@@ -176,10 +233,15 @@ def test_two_loads_at_once_beside_a_reader(study):
     built = study.gold(["no"]).load()
     study.gold(["yes", "no"]).save()
     with duckdb.connect(built.path, read_only=True) as reader:
-        loads = [subprocess.Popen([COMMAND, "load", study.folder, "--db", built.path]) for _ in range(2)]
+        loads = [
+            subprocess.Popen([COMMAND, "load", study.folder, "--db", built.path]) for _ in range(2)
+        ]
         assert [load.wait() for load in loads] == [0, 0]
         assert reader.execute("select count(*) from items").fetchone() == (1,)
-    assert one(labelaudit.open(built.path), "select count(*) from items") == 2 and leftovers(study.folder) == []
+    assert (
+        one(labelaudit.open(built.path), "select count(*) from items") == 2
+        and leftovers(study.folder) == []
+    )
 
 
 def test_the_remains_of_a_power_cut_are_swept(study):
@@ -189,20 +251,48 @@ def test_the_remains_of_a_power_cut_are_swept(study):
 
 
 def test_hostile_names_stay_text(study, cli, monkeypatch):
-    names = ["=cmd|'/c x'!A1", "<script>alert(1)</script>", "\x1b[31m\x9b", "$x_1$ \\input{a} & 100%", "'); drop table items; -- {}"]
+    names = [
+        "=cmd|'/c x'!A1",
+        "<script>alert(1)</script>",
+        "\x1b[31m\x9b",
+        "$x_1$ \\input{a} & 100%",
+        "'); drop table items; -- {}",
+    ]
     column, (no, yes) = names[4] + '"', names[:2]
     gold, marks = clean_rows()
-    gold = [{"item_id": names[n % 5] + row["item_id"], column: names[n % 5], names[3]: yes if row["label"] == "yes" else no} for n, row in enumerate(gold)]
-    marks = [{"item_id": row["item_id"], "annotator": who, names[3]: yes if n % (k + 2) else no} for n, row in enumerate(gold) for k, who in enumerate(names)]
+    gold = [
+        {
+            "item_id": names[n % 5] + row["item_id"],
+            column: names[n % 5],
+            names[3]: yes if row["label"] == "yes" else no,
+        }
+        for n, row in enumerate(gold)
+    ]
+    marks = [
+        {"item_id": row["item_id"], "annotator": who, names[3]: yes if n % (k + 2) else no}
+        for n, row in enumerate(gold)
+        for k, who in enumerate(names)
+    ]
     study.add("gold", gold, slices=[column]).add("annotations", marks)
-    study.save(title=names[1], tasks=[{"name": names[3], "labels": [no, yes], "positive": yes}], licences=[{"licence": names[2], "place": names[1]}])
+    study.save(
+        title=names[1],
+        tasks=[{"name": names[3], "labels": [no, yes], "positive": yes}],
+        licences=[{"licence": names[2], "place": names[1]}],
+    )
     audit = cli("audit", study.folder, "--html", "page.html")
-    printed = {f: cli("report", "bias", "--by", column, "--format", f).out for f in ("table", "csv", "json", "markdown", "latex")}
+    printed = {
+        f: cli("report", "bias", "--by", column, "--format", f).out
+        for f in ("table", "csv", "json", "markdown", "latex")
+    }
     findings = cli("validate", "--junit", "out.xml").out
     page = Path("page.html").read_text()
-    assert audit.status == 0 and not {"\x1b", "\x9b"} & set("".join([audit.out, findings, page, *printed.values()]))
+    assert audit.status == 0 and not {"\x1b", "\x9b"} & set(
+        "".join([audit.out, findings, page, *printed.values()])
+    )
     assert {row["annotator"] for row in json.loads(printed["json"])} == set(names)
-    assert not any(cell.startswith("=") for row in csv.reader(io.StringIO(printed["csv"])) for cell in row)
+    assert not any(
+        cell.startswith("=") for row in csv.reader(io.StringIO(printed["csv"])) for cell in row
+    )
     assert "<script" not in printed["markdown"] + page and "&lt;script" in page
     assert "\\input" not in printed["latex"] and "100\\%" in printed["latex"]
     assert ElementTree.parse("out.xml").getroot().get("errors") == "0"
@@ -211,6 +301,9 @@ def test_hostile_names_stay_text(study, cli, monkeypatch):
 def test_a_small_memory_limit_gives_the_same_figures(study):
     study.add("annotations", clean_rows(n_items=20_000)[1]).save()
     found = [
-        labelaudit.load(study.folder, memory_limit=limit, threads=1).report("agreement").value.tolist() for limit in ("100MB", "2GB")
+        labelaudit.load(study.folder, memory_limit=limit, threads=1)
+        .report("agreement")
+        .value.tolist()
+        for limit in ("100MB", "2GB")
     ]
     assert found[0] == pytest.approx(found[1])

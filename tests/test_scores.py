@@ -36,7 +36,9 @@ def scored(request, tmp_path_factory):
 def assert_scores(row, gold, said, labels):
     present = sorted((set(gold) | set(said)) & set(labels))
     assert row["accuracy"] == approx(metrics.accuracy_score(gold, said), abs=1e-9)
-    assert row["macro_f1"] == approx(metrics.f1_score(gold, said, labels=present, average="macro"), abs=1e-9)
+    assert row["macro_f1"] == approx(
+        metrics.f1_score(gold, said, labels=present, average="macro"), abs=1e-9
+    )
     for name in ("precision", "recall", "f1"):
         expected = np.nan
         if "yes" in labels:
@@ -55,14 +57,20 @@ def test_system_scores(scored):
         assert row["n_off_scale"] == (part[row["system"]] == "garbage").sum()
         if "yes" in labels:
             b, q = (part.label == "yes").mean(), (part[row["system"]] == "yes").mean()
-            assert (row["bias"], row["rate_matched_f1"], row["lift"]) == approx((q - b, 2 * b * q / (b + q), row["precision"] / b))
+            assert (row["bias"], row["rate_matched_f1"], row["lift"]) == approx(
+                (q - b, 2 * b * q / (b + q), row["precision"] / b)
+            )
 
 
 def test_constant_baselines(scored):
     built, parts, labels = scored
     for row in rows(built, "from baselines where not starts_with(predictor, 'random')"):
         gold = parts[row["slice"]].label
-        answer = gold.mode()[0] if row["predictor"] == "majority" else row["predictor"].removeprefix("always:")
+        answer = (
+            gold.mode()[0]
+            if row["predictor"] == "majority"
+            else row["predictor"].removeprefix("always:")
+        )
         assert_scores(row, gold, [answer] * len(gold), labels)
 
 
@@ -77,9 +85,16 @@ def test_random_baselines_are_scores_of_the_expected_matrix(scored):
 def test_proportions_have_wilson_intervals(scored):
     built, _, _ = scored
     for row in rows(built, "from base_rates"):
-        assert (row["ci_low"], row["ci_high"]) == approx(proportion_confint(row["n_label"], row["n_items"], method="wilson"))
-    row = one(built, "from system_intervals where slice = 'all' and system = 'good' and metric = 'accuracy'")
-    assert (row["ci_low"], row["ci_high"]) == approx(proportion_confint(round(row["value"] * 600), 600, method="wilson"))
+        assert (row["ci_low"], row["ci_high"]) == approx(
+            proportion_confint(row["n_label"], row["n_items"], method="wilson")
+        )
+    row = one(
+        built,
+        "from system_intervals where slice = 'all' and system = 'good' and metric = 'accuracy'",
+    )
+    assert (row["ci_low"], row["ci_high"]) == approx(
+        proportion_confint(round(row["value"] * 600), 600, method="wilson")
+    )
 
 
 def test_delta_intervals_match_numerical_derivatives(scored):
@@ -94,8 +109,14 @@ def test_delta_intervals_match_numerical_derivatives(scored):
 
         macro = f1(said, labels=labels, average="macro")
         if "yes" not in labels:
-            return {"macro_f1": macro, "floor_margin": macro - f1(["a"] * len(gold), average="macro")}
-        b, q, tp = (np.average(x, weights=weights) for x in (gold == "yes", said == "yes", (gold == "yes") & (said == "yes")))
+            return {
+                "macro_f1": macro,
+                "floor_margin": macro - f1(["a"] * len(gold), average="macro"),
+            }
+        b, q, tp = (
+            np.average(x, weights=weights)
+            for x in (gold == "yes", said == "yes", (gold == "yes") & (said == "yes"))
+        )
         own = f1(said, labels=["yes"], average="micro")
         return {"macro_f1": macro, "bias": q - b, "lift": tp / b / q, "floor_margin": own - 2 * b / (1 + b),
                 "rate_matched_margin": own - 2 * b * q / (b + q)}  # fmt: skip
@@ -105,7 +126,10 @@ def test_delta_intervals_match_numerical_derivatives(scored):
     for name, value in values(shares).items():
         slopes = np.array([(up[name] - down[name]) / 2e-6 for up, down in nudged])
         half = 1.959964 * np.sqrt(np.cov(slopes, aweights=shares, bias=True) / len(frame))
-        row = one(built, f"from system_intervals where slice = 'all' and system = 'odd' and metric = '{name}'")
+        row = one(
+            built,
+            f"from system_intervals where slice = 'all' and system = 'odd' and metric = '{name}'",
+        )
         assert (row["ci_low"], row["ci_high"]) == approx((value - half, value + half), abs=1e-6)
 
 
@@ -113,7 +137,9 @@ def test_paired_test(scored):
     built, parts, _ = scored
     for row in rows(built, "from system_comparisons"):
         part = parts[row["slice"]]
-        table = metrics.confusion_matrix(part[row["system_a"]] == part.label, part[row["system_b"]] == part.label)
+        table = metrics.confusion_matrix(
+            part[row["system_a"]] == part.label, part[row["system_b"]] == part.label
+        )
         assert row["p_value"] == approx(mcnemar(table, exact=True).pvalue, abs=1e-9)
 
 
@@ -124,7 +150,9 @@ def test_scorer_association(scored):
     for row in found:
         part = parts[row["slice"]]
         if row["scorer"] != "level":
-            test = stats.chi2_contingency(pd.crosstab(part.label, part[row["scorer"]]), correction=False)
+            test = stats.chi2_contingency(
+                pd.crosstab(part.label, part[row["scorer"]]), correction=False
+            )
             assert (row["chi_square"], row["chi_square_p"]) == approx(test[:2], abs=1e-9)
         elif "yes" in labels:
             test = stats.pointbiserialr(part.label == "yes", part.level)
@@ -137,29 +165,60 @@ def answers(system, labels):
 
 def test_a_partial_system_has_its_own_floor_and_no_rank(study):
     gold = ["yes", "yes", "no", "no"] + ["no"] * 6
-    built = study.gold(gold).add("predictions", answers("half", gold[:4]) + answers("whole", ["yes"] * 10)).load()
+    built = (
+        study.gold(gold)
+        .add("predictions", answers("half", gold[:4]) + answers("whole", ["yes"] * 10))
+        .load()
+    )
     half, whole = rows(built, "from system_scores order by system")
-    assert (half["f1"], half["floor_f1"], half["coverage"], half["rank"]) == (1, approx(2 / 3), 0.4, None)
+    assert (half["f1"], half["floor_f1"], half["coverage"], half["rank"]) == (
+        1,
+        approx(2 / 3),
+        0.4,
+        None,
+    )
     assert (whole["floor_f1"], whole["rank"]) == (approx(1 / 3), 1)
-    errors = rows(built, "select error_rate, constant_error_rate from system_class_scores where system = 'whole' order by label")
+    errors = rows(
+        built,
+        "select error_rate, constant_error_rate from system_class_scores where system = 'whole' order by label",
+    )
     assert [tuple(row.values()) for row in errors] == [(1, 0), (0, 1)]
 
 
 @pytest.mark.parametrize(
     ("chooser", "other", "verdict"),
-    [(15, 5, "falsified"), (30, 12, "supported"), (30, 30, "inconclusive"), (20, 10, "inconclusive")],
+    [
+        (15, 5, "falsified"),
+        (30, 12, "supported"),
+        (30, 30, "inconclusive"),
+        (20, 10, "inconclusive"),
+    ],
 )
 def test_selection_verdicts(study, chooser, other, verdict):
     """Both systems have 10 false positives in 100 elsewhere; the numbers are theirs in the slice."""
-    study.add("gold", [{"item_id": n, "round": n // 100, "label": "no"} for n in range(200)], slices=["round"])
-    said = {name: ["yes" if n < 10 or 100 <= n < 100 + k else "no" for n in range(200)] for name, k in {"M, zero-shot": chooser, "M2": other}.items()}
-    study.add("predictions", [row for name, labels in said.items() for row in answers(name, labels)])
+    study.add(
+        "gold",
+        [{"item_id": n, "round": n // 100, "label": "no"} for n in range(200)],
+        slices=["round"],
+    )
+    said = {
+        name: ["yes" if n < 10 or 100 <= n < 100 + k else "no" for n in range(200)]
+        for name, k in {"M, zero-shot": chooser, "M2": other}.items()
+    }
+    study.add(
+        "predictions", [row for name, labels in said.items() for row in answers(name, labels)]
+    )
     built = study.load(selections=[{"dimension": "round", "slice": "1", "systems": ["M"]}])
-    assert keyed(built, "select is_selector, verdict from selection_effects") == {True: verdict, False: verdict}
+    assert keyed(built, "select is_selector, verdict from selection_effects") == {
+        True: verdict,
+        False: verdict,
+    }
     assert len(failures(built, "selection")) == (verdict == "supported")
 
 
-@pytest.mark.parametrize(("n_answered", "f1", "verdict"), [(4, 0.6, "refuted"), (4, 1, "stands"), (3, 0.6, "untested")])
+@pytest.mark.parametrize(
+    ("n_answered", "f1", "verdict"), [(4, 0.6, "refuted"), (4, 1, "stands"), (3, 0.6, "untested")]
+)
 def test_forecast_verdicts(study, n_answered, f1, verdict):
     gold = ["yes", "no", "no", "no"]
     study.gold(gold).add("predictions", answers("S", gold[:n_answered]))

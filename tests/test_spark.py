@@ -5,15 +5,15 @@ import random
 import subprocess
 import sys
 
+import labelaudit
 import pandas as pd
 import pytest
+from labelaudit.engine.catalog import catalog
 from studies import COMMAND, rows
 
-import labelaudit
-from labelaudit.engine.catalog import catalog
-
 needs_spark = pytest.mark.skipif(
-    not os.environ.get("LABELAUDIT_TEST_SPARK"), reason="set LABELAUDIT_TEST_SPARK=1; needs Java and the spark extra"
+    not os.environ.get("LABELAUDIT_TEST_SPARK"),
+    reason="set LABELAUDIT_TEST_SPARK=1; needs Java and the spark extra",
 )
 CLUSTER = ["--engine", "spark", "--master", "local-cluster[2,1,1024]"]
 VIEWS = [
@@ -28,7 +28,9 @@ def run(*words, **keys):
 
 def assert_same(ours, theirs):
     def ordered(found):
-        return sorted(found, key=lambda row: [str(v) for v in row.values() if not isinstance(v, float)])
+        return sorted(
+            found, key=lambda row: [str(v) for v in row.values() if not isinstance(v, float)]
+        )
 
     assert len(ours) == len(theirs)
     for a, b in zip(ordered(ours), ordered(theirs), strict=True):
@@ -43,7 +45,11 @@ def assert_engines_agree(*source):
     for view in VIEWS:
         query = f"from {view}" + " order by confidence" * (view == "confidence_accuracy")
         assert_same(rows(spark, query), rows(local, query))
-    for name in ("items", "annotations", *(n for n, file in catalog().items() if file.topic == "details")):
+    for name in (
+        "items",
+        "annotations",
+        *(n for n, file in catalog().items() if file.topic == "details"),
+    ):
         assert rows(spark, f"from {name}") == [] or name == "cell_slices"
     return spark, local
 
@@ -56,13 +62,27 @@ def dirty_release(study):
         for n in range(300)
     ]  # fmt: skip
     marks = [
-        {"item_id": row["item_id"], "annotator": who, "at": n, "label": rng.choice([row["label"].upper(), row["label"], rng.choice(labels), "", "?"])}
+        {
+            "item_id": row["item_id"],
+            "annotator": who,
+            "at": n,
+            "label": rng.choice([row["label"].upper(), row["label"], rng.choice(labels), "", "?"]),
+        }
         for n, row in enumerate([*gold, {"item_id": "ghost", "label": "top"}])
         for who in rng.sample(["A", "b", "C'", "d\\"], rng.randint(1, 4))
     ]
-    marks += [{"item_id": "i0", "annotator": "Z", "at": at, "label": label} for at, label in [(10, "top"), (9, "low")]]
-    said = [{"item_id": row["item_id"], "system": s, "label": rng.choice([*labels, "junk"])} for row in gold[20:] for s in "ST"]
-    study.scale(labels, "ordinal").add("gold", pd.DataFrame(gold).to_parquet(), "gold.parquet", text="text", slices=["part"])
+    marks += [
+        {"item_id": "i0", "annotator": "Z", "at": at, "label": label}
+        for at, label in [(10, "top"), (9, "low")]
+    ]
+    said = [
+        {"item_id": row["item_id"], "system": s, "label": rng.choice([*labels, "junk"])}
+        for row in gold[20:]
+        for s in "ST"
+    ]
+    study.scale(labels, "ordinal").add(
+        "gold", pd.DataFrame(gold).to_parquet(), "gold.parquet", text="text", slices=["part"]
+    )
     study.add("annotations", marks, order="at").add("predictions", said)
     return study.save(lexicons=[{"name": "l", "terms": ["café", "c++", "au la*", "${x}"]}])
 
@@ -71,7 +91,10 @@ def dirty_release(study):
 def test_mh_stigma(real_data):
     spark, _ = assert_engines_agree("mh-stigma", "--data", real_data / "mh_stigma")
     statuses = spark.validate().groupby("check").status.first()
-    assert statuses[["spans", "shortcuts", "duplicates", "claims", "taxonomy"]].tolist() == ["skipped"] * 3 + ["fail"] * 2
+    assert (
+        statuses[["spans", "shortcuts", "duplicates", "claims", "taxonomy"]].tolist()
+        == ["skipped"] * 3 + ["fail"] * 2
+    )
     assert "stayed in the cluster" in run("report", "disagreements", "--db", spark.path).stderr
 
 
@@ -82,7 +105,14 @@ def test_a_multi_class_release_with_missing_ratings(study):
 
 @needs_spark
 def test_conflicting_repeats_need_an_order(study):
-    result = run("load", study.add("annotations", "item_id,annotator,label\n1,A,no\n1,A,yes\n").save(), "--engine", "spark", "--master", "local[1]")
+    result = run(
+        "load",
+        study.add("annotations", "item_id,annotator,label\n1,A,no\n1,A,yes\n").save(),
+        "--engine",
+        "spark",
+        "--master",
+        "local[1]",
+    )
     assert result.returncode == 2 and "`order` column" in result.stderr
 
 

@@ -8,12 +8,11 @@ import sys
 from pathlib import Path
 
 import duckdb
+import labelaudit
 import pytest
+from labelaudit.reports.canned import REPORTS
 from make_example import make_example
 from studies import ROOT, keyed, one, rows
-
-import labelaudit
-from labelaudit.reports.canned import REPORTS
 
 STORED = ROOT / "tests/stored"
 EXAMPLE = ROOT / "releases/example"
@@ -30,14 +29,25 @@ def test_everything_has_a_comment(example):
 
 def test_inputs_are_recorded(example):
     content = (EXAMPLE / "gold.csv").read_bytes()
-    assert one(example, "select (n_bytes, sha256) from inputs where name = 'gold.csv'") == (len(content), hashlib.sha256(content).hexdigest())
+    assert one(example, "select (n_bytes, sha256) from inputs where name = 'gold.csv'") == (
+        len(content),
+        hashlib.sha256(content).hexdigest(),
+    )
 
 
 def test_no_view_gives_nan_or_infinity(study):
-    study.gold(["no", "no"]).rated(A=["no", "no"], B=["no"]).add("predictions", "item_id,label\n0,no\n")
+    study.gold(["no", "no"]).rated(A=["no", "no"], B=["no"]).add(
+        "predictions", "item_id,label\n0,no\n"
+    )
     built = study.add("results", "system,f1\nS,0.0\n").load(analyse=True)
-    columns = rows(built, "select table_name, column_name from duckdb_columns() where data_type = 'DOUBLE' and not internal")
-    union = " union all ".join(f"""select '{t}.{c}' from {t} where not isfinite("{c}")""" for t, c in (row.values() for row in columns))
+    columns = rows(
+        built,
+        "select table_name, column_name from duckdb_columns() where data_type = 'DOUBLE' and not internal",
+    )
+    union = " union all ".join(
+        f"""select '{t}.{c}' from {t} where not isfinite("{c}")"""
+        for t, c in (row.values() for row in columns)
+    )
     assert len(columns) > 100 and rows(built, union) == []
 
 
@@ -52,25 +62,50 @@ db = duckdb.connect({str(example.path)!r}, read_only=True, config={{"autoinstall
 for (name,) in db.execute("select name from relations where topic != 'macros'").fetchall():
     db.execute(f"from {{name}}").fetchall()
 print(db.execute("select value from agreement where slice = 'all' and coefficient = 'conger_kappa'").fetchall()[0][0])"""
-    printed = subprocess.run([sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": folder}, capture_output=True, text=True, check=True)
-    assert float(printed.stdout) == pytest.approx(one(example, "select value from agreement where slice = 'all' and coefficient = 'conger_kappa'"))
+    printed = subprocess.run(
+        [sys.executable, "-c", program],
+        env=os.environ | {"PYTHONPATH": folder},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert float(printed.stdout) == pytest.approx(
+        one(
+            example,
+            "select value from agreement where slice = 'all' and coefficient = 'conger_kappa'",
+        )
+    )
 
 
 def test_the_example_is_what_its_generator_writes(tmp_path):
     make_example(tmp_path)
     written = list(tmp_path.glob("*.csv"))
-    assert len(written) == 4 and all(path.read_bytes() == (EXAMPLE / path.name).read_bytes() for path in written)
+    assert len(written) == 4 and all(
+        path.read_bytes() == (EXAMPLE / path.name).read_bytes() for path in written
+    )
 
 
 def test_format_1_opens_whole(cli):
-    Path("example.duckdb").write_bytes(gzip.decompress((STORED / "example-1.duckdb.gz").read_bytes()))
+    Path("example.duckdb").write_bytes(
+        gzip.decompress((STORED / "example-1.duckdb.gz").read_bytes())
+    )
     stored = labelaudit.open()
     assert one(stored, "select format_version from release") == 1
     assert [cli("report", name).status for name in REPORTS] == [0] * len(REPORTS)
-    assert keyed(stored, "select label, n_label from base_rates where slice = 'all'") == {"no": 232, "yes": 68}
+    assert keyed(stored, "select label, n_label from base_rates where slice = 'all'") == {
+        "no": 232,
+        "yes": 68,
+    }
     assert cli("validate").status == 1
-    assert cli("validate", "--accepted", STORED / "accepted-1.toml", "--fail-on", "info").status == 0
-    assert cli("load", STORED / "manifest-1.toml", "--data", EXAMPLE, "--analyse", "--db", "new.duckdb").status == 0
+    assert (
+        cli("validate", "--accepted", STORED / "accepted-1.toml", "--fail-on", "info").status == 0
+    )
+    assert (
+        cli(
+            "load", STORED / "manifest-1.toml", "--data", EXAMPLE, "--analyse", "--db", "new.duckdb"
+        ).status
+        == 0
+    )
     assert cli("diff", "example.duckdb", "new.duckdb").out == "Nothing changed.\n"
 
 
