@@ -14,7 +14,7 @@ lint: .venv/lint-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
-	$(BIN)/sqlfluff lint --processes 0 sql checks/sql
+	$(BIN)/sqlfluff lint --processes 0 sql checks/sql reports/sql
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

@@ -105,7 +105,8 @@ def from_frames(
     """Build a warehouse from frames. `manifest` has a manifest's keys, without their paths."""
     from .engine import pipeline
     from .loaders.release import Release
-    from .manifest import Manifest, validated
+    from .manifest import Manifest
+    from .toml_files import validated
 
     keys = dict(manifest)
     with tempfile.TemporaryDirectory() as folder, warehouse.new_session() as connection:

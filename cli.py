@@ -201,13 +201,12 @@ def report(
     Example: labelaudit report pairs --by batch
     """
     from .reports import canned
+    from .reports.definitions import REPORTS
     from .reports.output import print_report, print_rows
     from .reports.terminal import visible
 
     if name is None:
-        print_rows(
-            ["report", "shows"], ((own, r.title) for own, r in canned.REPORTS.items()), output
-        )
+        print_rows(["report", "shows"], ((own, r.title) for own, r in REPORTS.items()), output)
         return
     from .warehouse import find, reading
 
@@ -239,12 +238,12 @@ def sql(
 
     with warehouse.reading(warehouse=warehouse.find(db)) as connection:
         if list_views or query is None:
-            print_result(warehouse.listing(connection, query), output, max_rows=1000)
+            print_result(warehouse.listing(connection, query), output, most=1000)
             return
-        query = sys.stdin.read() if query == "-" else query
-        if reason := warehouse.not_available(connection, query):
+        text = sys.stdin.read() if query == "-" else query
+        if reason := warehouse.not_available(connection, text):
             _say(f"Note: {reason}.")
-        print_result(warehouse.select(connection, query), output)
+        print_result(warehouse.select(connection, text), output)
 
 
 @app.command()

@@ -12,8 +12,9 @@ from ..errors import InputError, unknown
 from ..loaders.printed import parse_claimed
 from ..loaders.reader import insert
 from ..loaders.release import Release
-from ..manifest import Claim, Manifest, fold
+from ..manifest import Manifest
 from ..quoting import identifier, literal
+from ..sections import Claim, fold
 from ..warehouse import Connection, column, explained, holds_gated_text, not_available, select
 
 MAX_QUERY_SECONDS = 300

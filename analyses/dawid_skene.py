@@ -84,7 +84,8 @@ def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
     _store(
         connection,
         "label_estimates",
-        f"""select v.task_no, f.item_no, f.estimate_no, if(isnan(f.doubt), null, f.doubt) as p_gold_wrong
+        f"""select v.task_no, f.item_no, f.estimate_no,
+            if(isnan(f.doubt), null, f.doubt) as p_gold_wrong
         from _fitted as f
         join item_votes as v on v.task_no = {task_no} and f.item_no = v.item_no
         join profile_majorities as m on v.task_no = m.task_no and v.profile_no = m.profile_no
@@ -97,7 +98,8 @@ def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
     _store(
         connection,
         "confusion_estimates",
-        f"select {task_no} as task_no, * exclude (is_present) from _fitted where is_present and rater_no > 0",
+        f"select {task_no} as task_no, * exclude (is_present) from _fitted where is_present and "
+        "rater_no > 0",
         true_no=true_no,
         rater_no=rater_no,
         label_no=label_no,
@@ -111,7 +113,8 @@ def run(connection: Connection) -> None:
         connection,
         """
         select task_no, n_labels, n_labels * greatest(
-            n_annotators * n_labels, (select count(*) from item_votes as v where v.task_no = t.task_no)
+            n_annotators * n_labels, (select count(*) from item_votes as v
+                where v.task_no = t.task_no)
         ) as n_cells
         from tasks as t join task_sizes using (task_no)
         where is_primary and not is_continuous and n_ratings > 0 and n_labels > 1""",

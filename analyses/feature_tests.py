@@ -41,11 +41,13 @@ def run(connection: Connection) -> None:
     features = records(
         connection,
         """
-        select task, kind, feature, list(value_no) as values, list(label_no) as labels, list(n) as counts
+        select task, kind, feature, list(value_no) as values, list(label_no) as labels,
+            list(n) as counts
         from (
             select
                 c.task, kind, feature, l.label_no, cast(sum(n_independent) as bigint) as n,
-                dense_rank() over (partition by c.task, kind, feature order by value) - 1 as value_no
+                dense_rank() over (partition by c.task, kind, feature
+                    order by value) - 1 as value_no
             from feature_counts as c join task_labels as l using (task, label)
             group by c.task, kind, feature, value, l.label_no
         )

@@ -83,7 +83,7 @@ METRICS |= {"specificity": METRICS["negative_recall"], "npv": METRICS["negative_
 
 
 class Solutions(NamedTuple):
-    count: int
+    n_found: int
     example: tuple[int, int, int, int] | None
     """One that fits, as (tp, fp, fn, tn)."""
     is_exhaustive: bool

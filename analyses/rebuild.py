@@ -22,7 +22,7 @@ def _diagnose(
     """What would make a row fit. These are possibilities to check, not causes."""
 
     def fits(changed: Bounds, size: int = n) -> bool:
-        return search(changed, positives, negatives, size, stop_at_first=True).count > 0
+        return search(changed, positives, negatives, size, stop_at_first=True).n_found > 0
 
     doubted = [name for name in bounds if fits({k: v for k, v in bounds.items() if k != name})]
     notes = []
@@ -63,14 +63,14 @@ def judge(row: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
     n = row["n"] or row["n_items"]
     found = search(bounds, positives, negatives, n)
     if not found.is_exhaustive:
-        status = "consistent" if found.count else "untestable"
+        status = "consistent" if found.n_found else "untestable"
         return {"status": status, "note": "too many matrices to count"}
-    if not found.count:
+    if not found.n_found:
         diagnosis = _diagnose(bounds, positives, negatives, n, row["n"] is not None)
         return {"status": "inconsistent", "n_solutions": 0} | diagnosis
-    cells = found.example if found.count == 1 and found.example else ()
+    cells = found.example if found.n_found == 1 and found.example else ()
     matrix = dict(zip(("tp", "fp", "fn", "tn"), cells, strict=False))
-    return {"status": "consistent", "n_solutions": found.count} | matrix
+    return {"status": "consistent", "n_solutions": found.n_found} | matrix
 
 
 def run(connection: Connection) -> None:

@@ -45,14 +45,16 @@ def text_match(spans: list[str], text: str) -> str | None:
 
 def run(connection: Connection) -> None:
     result = connection.execute("""
-        select x.item_no, x.item_id, x.text, coalesce(x.span, ''), coalesce(l.label = t.positive, false) as is_positive
+        select x.item_no, x.item_id, x.text, coalesce(x.span, ''),
+            coalesce(l.label = t.positive, false) as is_positive
         from item_texts as x
         left join item_gold as g on x.item_no = g.item_no and g.task_no = 0
         left join task_labels as l on g.task_no = l.task_no and g.gold_no = l.label_no
         left join tasks as t on g.task_no = t.task_no
         where x.span is not null
             -- A gated file may come without its spans.
-            or is_positive and x.is_gated in (select is_gated from item_texts where span is not null)
+            or is_positive and x.is_gated in (select is_gated from item_texts
+                where span is not null)
         order by x.item_no""")
     rows = []
     while batch := result.fetchmany(10_000):

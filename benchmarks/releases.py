@@ -28,7 +28,10 @@ class Shape:
 
 def _word(number: str) -> str:
     """A made-up word of three to eight letters."""
-    return f"translate(left(md5(cast({number} as varchar)), 3 + cast({number} % 6 as integer)), '0123456789', 'ghiklmnors')"
+    return (
+        f"translate(left(md5(cast({number} as varchar)), 3 + cast({number} % 6 as integer)), "
+        "'0123456789', 'ghiklmnors')"
+    )
 
 
 def _manifest(shape: Shape) -> str:
@@ -62,7 +65,8 @@ def make_release(folder: Path, shape: Shape) -> Path:
         create table items as
         select i, concat('item_', i) as item_id,
             if({k} = 2, cast(draw(100, i, 'y') < 18 as bigint), draw({k}, i, 'y')) as class,
-            draw({pool}, i, 'first') as first, 1 + draw({max(pool // max(shape.per_item, 1), 1)}, i, 'step') as step
+            draw({pool}, i, 'first') as first,
+                1 + draw({max(pool // max(shape.per_item, 1), 1)}, i, 'step') as step
         from range({n_items}) as t (i)""")
 
     def write(name: str, query: str) -> None:
@@ -76,7 +80,8 @@ def make_release(folder: Path, shape: Shape) -> Path:
         # Word frequencies fall off as in real text.
         rank = "cast(pow(30000, draw(1000000, i, w) / 1e6) as bigint)"
         db.execute(
-            f"create table words as select list({_word('n')} order by n) as words from range(1, 30001) as t (n)"
+            f"create table words as select list({_word('n')} order by n) as words from range(1, "
+            "30001) as t (n)"
         )
         db.execute("set variable words = (from words)")
         columns.append(
@@ -99,14 +104,17 @@ def make_release(folder: Path, shape: Shape) -> Path:
         write(
             "annotations",
             f"""
-            select item_id, concat('ann_', who) as annotator, noisy(class, 5 + who % 20, i, who) as label
-            from (select *, (first + step * unnest(range({shape.per_item}))) % {pool} as who from items)""",
+            select item_id, concat('ann_', who) as annotator,
+                noisy(class, 5 + who % 20, i, who) as label
+            from (select *, (first + step * unnest(range({shape.per_item}))) % {pool} as who
+                from items)""",
         )
     if shape.n_systems:
         write(
             "predictions",
             f"""
-            select item_id, concat('system_', s) as system, noisy(class, 10 + 3 * s, i, concat('s', s)) as label
+            select item_id, concat('system_', s) as system,
+                noisy(class, 10 + 3 * s, i, concat('s', s)) as label
             from (select *, unnest(range({shape.n_systems})) as s from items)""",
         )
     (folder / "labelaudit.toml").write_text(_manifest(shape))

@@ -24,8 +24,10 @@ LABELAUDIT = Path(sys.executable).with_name("labelaudit")
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 REPORTS = ("baselines", "bias", "pairs", "agreement")
 CORE_NUMBERS = """
-    select concat(dimension, ' floor') as name, avg(f1) as value from baselines where predictor = 'always:yes' group by 1
-    union all select concat(dimension, ' bias'), max(bias) from annotator_bias where label = 'yes' group by 1
+    select concat(dimension, ' floor') as name, avg(f1) as value from baselines
+    where predictor = 'always:yes' group by 1
+    union all select concat(dimension, ' bias'), max(bias) from annotator_bias
+    where label = 'yes' group by 1
     union all select concat(dimension, ' kappa'), avg(cohen_kappa) from pair_agreement group by 1
     union all select concat(dimension, ' alpha'), avg(value) from agreement
     where coefficient = 'krippendorff_alpha' group by 1"""

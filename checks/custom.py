@@ -1,7 +1,10 @@
 """Run a user's own SQL check or Great Expectations suite."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import duckdb
@@ -32,56 +35,51 @@ def _sql_outcome(result: Connection, is_gated: bool) -> tuple[int, str]:
     return n_rows, found
 
 
-def _suite_findings(check: dict[str, Any], frame: Any, is_gated: bool) -> list[Finding]:
-    name, findings = check["name"], []
+def _expectations(suite: str) -> list[dict[str, Any]]:
     try:
-        expectations = json.loads(check["suite"])["expectations"]
-        expectations = [
-            {"type": e.get("type") or e["expectation_type"], "kwargs": dict(e["kwargs"])}
-            for e in expectations
+        found = [
+            {"type": one.get("type") or one["expectation_type"], "kwargs": dict(one["kwargs"])}
+            for one in json.loads(suite)["expectations"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError("the suite is not JSON with a list of `expectations`") from None
-    if not expectations:
+    if not found:
         raise InputError("the suite has no expectations")
-    if any(one["kwargs"].get(key) for one in expectations for key in UNSAFE_KEYS):
+    if any(one["kwargs"].get(key) for one in found for key in UNSAFE_KEYS):
         raise InputError("row conditions and queries are not run; filter in the check's SQL")
+    return found
+
+
+def _measured(result: dict[str, Any]) -> tuple[float | None, str | None]:
+    """An outcome's number, alone and in words. Any other observed value may be cell text."""
+    number = result.get("unexpected_count", result.get("observed_value"))
+    if not isinstance(number, Real):
+        return None, None
+    return float(number), f"{number:g}" + " unexpected" * ("unexpected_count" in result)
+
+
+def _suite_findings(check: dict[str, Any], frame: Any, is_gated: bool) -> Iterator[Finding]:
+    name, expectations, seen = check["name"], _expectations(check["suite"]), Counter()
     try:
         outcomes = run_suite(name, expectations, frame)
     except Exception as error:
-        raise InputError(
-            f"the suite cannot be run: {type(error).__name__ if is_gated else error}"
-        ) from None
-    for outcome in outcomes:
-        kind, kwargs = outcome.configuration.type, outcome.configuration.kwargs
-        subject = f"{kind}({kwargs.get('column', '')})"
-        n_alike = sum(finding.key.split(":", 1)[1].startswith(subject) for finding in findings)
-        key = f"custom.{name.replace(':', '')}:{subject}" + (f"#{n_alike + 1}" if n_alike else "")
-        finding = partial(Finding, "custom", name, check["severity"], key=key, expected=subject)
-        number = outcome.result.get("unexpected_count", outcome.result.get("observed_value"))
-        value = (
-            float(number) if hasattr(number, "__float__") and not isinstance(number, str) else None
-        )
-        found = (
-            f"{number} unexpected"
-            if "unexpected_count" in outcome.result
-            else value and f"{value:g}"
-        )
+        cause = type(error).__name__ if is_gated else error
+        raise InputError(f"the suite cannot be run: {cause}") from None
+    for expectation, outcome in zip(expectations, outcomes, strict=True):
+        subject = f"{expectation['type']}({expectation['kwargs'].get('column', '')})"
+        seen[subject] += 1
+        key = f"custom.{name}:{subject}" + f"#{seen[subject]}" * (seen[subject] > 1)
+        value, found = _measured(outcome.result)
         if outcome.crash:
-            findings.append(
-                finding(
-                    "crashed", message=f"{subject}: " + ("crashed" if is_gated else outcome.crash)
-                )
-            )
-        elif frame.empty and "table" not in kind:
-            findings.append(finding("skipped", message=f"Not checked: {name} has no rows."))
+            status, message = "crashed", "crashed" if is_gated else f"crashed: {outcome.crash}"
+        elif frame.empty and "table" not in expectation["type"]:
+            status, message = "skipped", "was not checked: there are no rows"
         else:
-            status = "pass" if outcome.is_success else "fail"
-            message = f"{name}: {subject} {'holds' if outcome.is_success else 'fails'}" + (
-                f" ({found})." if found else "."
-            )
-            findings.append(finding(status, found=found or None, value=value, message=message))
-    return findings
+            status, message = ("pass", "holds") if outcome.is_success else ("fail", "fails")
+        message = f"{name}: {subject} {message}" + (f" ({found})." if found else ".")
+        yield Finding(
+            "custom", name, check["severity"], status, key, subject, found, message, value
+        )
 
 
 def custom_findings(connection: Connection, check: dict[str, Any]) -> list[Finding]:
@@ -104,7 +102,7 @@ def custom_findings(connection: Connection, check: dict[str, Any]) -> list[Findi
             frame = pd.DataFrame(result.fetchmany(MAX_SUITE_ROWS + 1), columns=names)
         if len(frame) > MAX_SUITE_ROWS:
             raise InputError(f"a suite runs on at most {MAX_SUITE_ROWS:,} rows; reduce them in SQL")
-        return _suite_findings(check, frame, is_gated)
+        return list(_suite_findings(check, frame, is_gated))
     except duckdb.Error as error:
         return [finding("crashed", message=f"{name}: {explained(connection, error, is_gated)}")]
     except InputError as error:

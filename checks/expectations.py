@@ -13,7 +13,6 @@ SPARK_CONNECT = "pyspark.sql.connect"
 
 
 class Outcome(NamedTuple):
-    configuration: Any
     is_success: bool
     result: dict[str, Any]
     crash: str | None
@@ -60,10 +59,7 @@ def run_suite(name: str, expectations: list[dict[str, Any]], frame: Any) -> list
     ).results
     results.sort(key=lambda result: result.expectation_config.meta["place"])
     return [
-        Outcome(
-            result.expectation_config, bool(result.success), result.result or {}, _crash(result)
-        )
-        for result in results
+        Outcome(bool(result.success), result.result or {}, _crash(result)) for result in results
     ]
 
 

@@ -8,7 +8,7 @@ import tomli_w
 from pydantic import Field, StringConstraints
 
 from ..errors import InputError
-from ..manifest import Section, read_toml
+from ..toml_files import Section, read_toml
 from .findings import SEVERITIES, Finding
 
 

@@ -43,8 +43,8 @@ def read_sql(path: Path) -> SqlFile:
 
 def _tables_read(query: str) -> set[str]:
     """The names after FROM and JOIN. Tokens are enough, and take a fraction of a parse."""
+    from sqlglot import TokenType
     from sqlglot.dialects.duckdb import DuckDB
-    from sqlglot.tokens import TokenType
 
     pairs = pairwise(DuckDB().tokenize(query))
     return {
@@ -90,7 +90,7 @@ def _glossary() -> dict[str, str]:
 
 
 def meaning(relation: str, column: str) -> str | None:
-    """A column's comment: from its file's header, else the shared list, else a file that it reads."""
+    """A column's comment: from its file's header, the shared list, or a file that it reads."""
     file = catalog().get(relation)
     keys = file.keys if file else {}
     found = keys.get(f".{column}") or _glossary().get(column)

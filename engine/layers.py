@@ -24,11 +24,12 @@ def _execute(connection: Connection, statement: str) -> None:
 
 
 def _ranges(connection: Connection, key: str) -> list[str]:
-    """Lists cannot spill to disk, so a query that gathers them runs on a range of items at a time."""
+    """Lists cannot spill to disk, so they are gathered for a range of items at a time."""
     n_items, n_rows = one_row(
         connection,
         """
-        select (select count(*) from items), (select count(*) from annotations) * count(*) from tasks
+        select (select count(*) from items), (select count(*) from annotations) * count(*)
+        from tasks
     """,
     )
     n_batches = min(n_rows // BATCH_ROWS + 1, max(MAX_BATCHES, n_rows // (4 * BATCH_ROWS)))

@@ -22,8 +22,8 @@ from ..loaders.reader import Reader, insert
 from ..loaders.release import DATA_ROLES, Release, sha256
 from ..loaders.results import printed_results
 from ..loaders.user_checks import declared_checks
-from ..manifest import Predictions
 from ..quoting import literal
+from ..sections import Predictions
 from ..warehouse import (
     FORMAT_VERSION,
     MOST_MEMORY_MB,
@@ -70,7 +70,8 @@ def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
         set temp_directory = {literal(path.parent / "spills")};
         set disabled_compression_methods = 'fsst,zstd';
         set max_vacuum_tasks = 0;
-        attach {literal(path)} as warehouse (storage_version '{version}', recovery_mode no_wal_writes);
+        attach {literal(path)} as warehouse (storage_version '{version}',
+            recovery_mode no_wal_writes);
         use warehouse""")
     create_base_tables(connection)
     return connection

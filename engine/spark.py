@@ -22,8 +22,8 @@ from ..loaders.labels import Stored, store_labels
 from ..loaders.reader import Reader, insert
 from ..loaders.release import Located, Release
 from ..loaders.table import Table
-from ..manifest import File
 from ..quoting import identifier
+from ..sections import File
 from ..warehouse import Connection
 from .spark_sources import CSV_OPTIONS, locate, refuse_unsupported
 from .spark_sql import row_level_steps, small_tables, translate
@@ -138,8 +138,10 @@ class Cluster:
             frame.createOrReplaceTempView(file.name)
             if file.name == "repeated_ratings" and not frame.where("rests_on_file_order").isEmpty():
                 raise InputError(
-                    "an item has conflicting labels from one rater, and rows on Spark have no order. "
-                    "Give [annotations] an `order` column that tells them apart, or remove the repeats"
+                    "an item has conflicting labels from one rater, and rows on Spark have "
+                    "no order. "
+                    "Give [annotations] an `order` column that tells them apart, or remove "
+                    "the repeats"
                 )
             if file.topic == "counts":
                 connection.execute(f"delete from {file.name}")

@@ -13,8 +13,8 @@ from ..loaders.labels import store_labels
 from ..loaders.reader import Reader
 from ..loaders.release import Release
 from ..loaders.table import Table
-from ..manifest import File
 from ..quoting import literal
+from ..sections import File
 from ..warehouse import new_session
 from .catalog import catalog, upstream
 from .pipeline import create_base_tables, store_declarations
@@ -35,7 +35,7 @@ STATISTICS = {
 
 @dataclass
 class Script:
-    """Collects the statements that a cluster would run. It takes the manifest's word for columns."""
+    """Collects the statements that a cluster would run. It reads no labels."""
 
     release: Release
     statements: list[str] = field(default_factory=list)

@@ -6,7 +6,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..loaders.formats import format_of
 from ..loaders.release import Release
-from ..manifest import File, Manifest
+from ..manifest import Manifest
+from ..sections import File
 
 STORAGE = re.compile(r"(s3a?|gs|abfss?|wasbs?|hdfs|dbfs):/")
 CSV_OPTIONS = {"header": "true", "quote": '"', "escape": '"', "mode": "FAILFAST"}
@@ -22,7 +23,8 @@ def refuse_unsupported(manifest: Manifest) -> None:
         ]
         if shaped or isinstance(section.path, dict):
             raise InputError(
-                f"Spark reads long-format tables, without `{(shaped or ['path'])[0]}` as it is given here"
+                f"Spark reads long-format tables, without `{(shaped or ['path'])[0]}` as it is "
+                "given here"
             )
     if manifest.scorers or any(task.one_hot for task in manifest.tasks):
         raise InputError("Spark reads long-format tables, without [[scorers]] or `one_hot`")

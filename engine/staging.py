@@ -91,7 +91,7 @@ def _flush(path: Path) -> None:
 
 @contextmanager
 def _flushing(path: Path) -> Iterator[None]:
-    """Send the file to disk while it is being built, so that the last flush has little to wait for."""
+    """Send the file to disk as it is built, so that the last flush has little to wait for."""
     is_done = Event()
 
     def keep_flushing() -> None:

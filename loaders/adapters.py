@@ -1,8 +1,9 @@
 """Views that give a release's own columns the fixed names that the row-level SQL reads."""
 
 from ..errors import InputError
-from ..manifest import KeyedFile, Manifest, Task, fold
+from ..manifest import Manifest
 from ..quoting import identifier, literal, literals
+from ..sections import KeyedFile, Task, fold
 from . import shapes
 from .extras import joined_text
 from .labels import Stored

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
-from ..manifest import KeyedFile, Manifest, Task, fold
+from ..manifest import Manifest
+from ..sections import KeyedFile, Task, fold
 from .labels import Stored
 
 Rows = list[dict[str, Any]]

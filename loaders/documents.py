@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, TextIO
 
 from ..errors import InputError, unknown
-from ..manifest import File, fold
+from ..sections import File, fold
 from .grids import MAX_COLUMNS, MAX_ROW_BYTES, lines
 from .release import Located
 
@@ -99,7 +99,8 @@ def write_records(file: Located, found: Iterable[Record], out: TextIO) -> list[s
         line = json.dumps(renamed, ensure_ascii=False)
         if len(line) > MAX_ROW_BYTES:
             raise InputError(
-                f"{file.name}, record {number}: over the limit of {MAX_ROW_BYTES >> 20} MB for one row"
+                f"{file.name}, record {number}: over the limit of {MAX_ROW_BYTES >> 20} MB "
+                "for one row"
             )
         out.write(line + "\n")
     return list(usual.values())

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..engine.catalog import macros
 from ..errors import InputError
-from ..manifest import File, Manifest
+from ..manifest import Manifest
+from ..sections import File
 from ..warehouse import new_session
 from . import formats, guesses
 from .guesses import Sample, is_named, is_number, label_key
@@ -69,7 +70,8 @@ class Draft:
 
         def shape(table: Any) -> str:
             cells = ", ".join(map(table.column, columns))
-            return f"""select stripped(cell), count(*) from (select unnest([{cells}]) as cell from {table.sql})
+            return f"""select stripped(cell), count(*)
+            from (select unnest([{cells}]) as cell from {table.sql})
                 where stripped(cell) != '' group by 1 order by 2 desc, 1 limit 10001"""
 
         self.reader.store("_labels", File(path=[sample.name]), "labels", USUAL_HEADERS, shape)
@@ -199,7 +201,8 @@ def _sections(draft: Draft, samples: list[Sample]) -> tuple[str, list[Sample]]:
             draft.collect_labels(marks, marks.raters or [task])
     if not gold and not marks:
         raise InputError(
-            "no file here has a column that looks like labels; see docs/manifest.md to write the manifest"
+            "no file here has a column that looks like labels; see docs/manifest.md to write the "
+            "manifest"
         )
     return task, [sample for sample in (gold, marks) if sample]
 

@@ -1,8 +1,8 @@
 """Store what is joined to the labels: predictions, scorers, gated text and annotator groups."""
 
 from ..errors import InputError, unknown
-from ..manifest import KeyedFile, fold
 from ..quoting import identifier, literal, literals
+from ..sections import KeyedFile, fold
 from . import shapes
 from .labels import Stored, store_keyed, with_default_key
 from .reader import Reader, insert

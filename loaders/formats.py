@@ -11,8 +11,8 @@ from uuid import uuid4
 import duckdb
 
 from ..errors import InputError
-from ..manifest import File, fold
 from ..quoting import identifier, literal
+from ..sections import File, fold
 from ..warehouse import Connection, column
 from . import documents, exports, grids, pasted
 from .release import Located

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from ..errors import InputError, unknown
-from ..manifest import File, fold
+from ..sections import File, fold
 from .release import Located
 
 MAX_ROW_BYTES = 16 << 20
@@ -40,7 +40,8 @@ def lines(file: Located, encoding: str, limit: int = MAX_ROW_BYTES) -> Iterator[
                 number += 1
                 if len(line) > limit:
                     raise InputError(
-                        f"{file.name}, line {number}: over the limit of {limit >> 20} MB for one row"
+                        f"{file.name}, line {number}: over the limit of {limit >> 20} MB "
+                        "for one row"
                     )
                 if number == 1 and "\0" in line:
                     raise UnicodeError
@@ -194,7 +195,7 @@ def column_names(file: Located, header: list[str], wanted: Collection[str]) -> l
 
 
 def write_regular(file: Located, header: list[str], rows: Iterable[Row], out: TextIO) -> int:
-    """Write rows of the header's width, each after its line number. Returns how many were padded."""
+    """Write rows of the header's width, each after its line number, and count the padded."""
     writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
     width = len(header)
     n_named = max((place for place, cell in enumerate(header, 1) if cell.strip()), default=width)

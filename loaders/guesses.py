@@ -6,12 +6,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from ..manifest import fold
+from ..sections import fold
 
-ITEM = r"(item|example|case|sample|instance|doc|document|text|sentence|post|tweet|comment|task|hit|pair|question|image|q)?_?(id|idx|index|uid|uuid|key)|item|example|doc"
-ANNOTATOR = r"(annotator|worker|rater|coder|judge|labell?er|reviewer|participant|assessor|ann|user)_?(id|name)?"
+ITEM = (
+    r"(item|example|case|sample|instance|doc|document|text|sentence|post|tweet|comment|task|hit"
+    r"|pair|question|image|q)?_?(id|idx|index|uid|uuid|key)|item|example|doc"
+)
+ANNOTATOR = (
+    r"(annotator|worker|rater|coder|judge|labell?er|reviewer|participant|assessor|ann|user)"
+    r"_?(id|name)?"
+)
 GOLD = r".*(gold|truth|final|adjudicated|consensus|expert).*"
-LABEL = r"(.*_)?(label|class|answer|rating|category|judge?ment|annotation|response|target|vote|choice|score|y)"
+LABEL = (
+    r"(.*_)?(label|class|answer|rating|category|judge?ment|annotation|response|target|vote|choice"
+    r"|score|y)"
+)
 DERIVED = r".*(maj|count|total|agree|pred|confidence).*"
 SYSTEM = r"system|model"
 SLICE = r"batch|source|split|round|domain|language|lang|year|topic|genre|group|site"

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from ..errors import InputError
-from ..manifest import File, KeyedFile, Manifest
+from ..manifest import Manifest
+from ..sections import File, KeyedFile
 from . import shapes
 from .release import Release
 from .table import Table

@@ -1,7 +1,7 @@
 """Lexicon terms, from the manifest or from files."""
 
 from ..errors import InputError
-from ..manifest import Lexicon, fold
+from ..sections import Lexicon, fold
 from . import formats, grids
 from .declarations import Rows
 from .reader import Reader

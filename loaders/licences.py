@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..manifest import Licence
+from ..sections import Licence
 from .declarations import Rows
 from .release import Release
 
@@ -28,7 +28,8 @@ TEXTS = {
     r"free and unencumbered software released into the public domain": "Unlicense",
 }
 CREATIVE_COMMONS = re.compile(
-    r"attribution([- ]non-?commercial)?([- ]share-?alike)?([- ]no-?deriv\w*)? (?:licen[sc]e )?(\d\.\d)"
+    r"attribution([- ]non-?commercial)?([- ]share-?alike)?([- ]no-?deriv\w*)? "
+    r"(?:licen[sc]e )?(\d\.\d)"
 )
 
 

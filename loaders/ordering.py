@@ -1,8 +1,8 @@
 """Read the column that says in which order ratings were made."""
 
 from ..errors import InputError
-from ..manifest import Annotations
 from ..quoting import identifier, literal
+from ..sections import Annotations
 from .table import Table
 
 ZONE_HOURS = {"PST": -8, "PDT": -7, "UTC": 0, "GMT": 0}

@@ -9,8 +9,8 @@ from typing import Any
 import duckdb
 
 from ..errors import InputError
-from ..manifest import File, fold
 from ..quoting import identifier, literal
+from ..sections import File, fold
 from ..warehouse import Connection, one_row, records
 from . import exports, formats
 from .release import Located, Release

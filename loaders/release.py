@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, nearest
-from ..manifest import File, Manifest, read_toml
+from ..manifest import Manifest
+from ..sections import File
+from ..toml_files import read_toml
 
 BUILT_IN = Path(__file__).parent.parent / "releases"
 MANIFEST_NAME = "labelaudit.toml"
@@ -112,11 +114,8 @@ def _within(folder: Path, name: str) -> list[Located]:
         raise outside
     # A folder stands for its files, without the markers that Spark and editors leave there.
     pattern = f"{glob.escape(name)}/**/[!._]*" if (root / name).is_dir() else name
-    names = (
-        [name]
-        if (root / name).is_file()
-        else sorted(glob.glob(pattern, root_dir=root, recursive=True))
-    )  # noqa: PTH207
+    matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
+    names = [name] if (root / name).is_file() else sorted(matches)
     paths = {match: (root / match).resolve() for match in names}
     if not all(path.is_relative_to(root) for path in paths.values()):
         raise outside

@@ -150,7 +150,7 @@ def _origin(manifest: Manifest, name: str) -> tuple[str | None, str, bool]:
 
 
 def download(manifest: Manifest, name: str, refresh: bool) -> Path:
-    """The cached copy of a file, fetched first if need be. Only a whole, verified file is cached."""
+    """The cached copy of a file, fetched first if need be. Only a whole file is cached."""
     service, path, can_move = _origin(manifest, name)
     url, checksum = _address(service, path), manifest.sha256.get(name, "").lower()
     cache = Path(os.environ.get("LABELAUDIT_CACHE") or user_cache_path("labelaudit"))

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from ..errors import InputError, unknown
-from ..manifest import Results, fold
+from ..sections import Results, fold
 from .declarations import Rows, task_names
 from .printed import Printed, parse_printed
 from .reader import Reader

@@ -7,8 +7,9 @@ manifest names appear under those names.
 from dataclasses import replace
 
 from ..errors import InputError
-from ..manifest import Annotations, Items, KeyedFile, Manifest, Predictions, Task, fold
+from ..manifest import Manifest
 from ..quoting import identifier, literal, literals
+from ..sections import Annotations, Items, KeyedFile, Predictions, Task, fold
 from .reader import REFUSAL
 from .table import Table
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError, nearest
-from ..manifest import fold
 from ..quoting import identifier, literal
+from ..sections import fold
 
 
 @dataclass

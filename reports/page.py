@@ -65,7 +65,8 @@ def _panels(connection: Connection) -> Iterator[Panel]:
         f"""select annotator, label, n_items, bias, ci_low, ci_high, reference, verdict, max_bias
         from annotator_bias, settings
         where {whole} and {label}
-        qualify row_number() over (partition by annotator order by abs(bias) desc, bias desc, label) = 1
+        qualify row_number() over (partition by annotator
+            order by abs(bias) desc, bias desc, label) = 1
         order by abs(bias) desc, annotator""",
         charts.bias,
     )
@@ -77,16 +78,19 @@ def _panels(connection: Connection) -> Iterator[Panel]:
         + ". Far under the diagonal, their agreement rests on the common label.",
         f"""select
             avg(gwet_ac1) as gwet_ac1, avg(cohen_kappa) as cohen_kappa, count(*) as n_pairs,
-            max(n_items) as n_items, min(concat(annotator_a, ' and ', annotator_b, ', ', slice)) as example
+            max(n_items) as n_items, min(concat(annotator_a, '
+                and ', annotator_b, ', ', slice)) as example
         from pair_agreement, settings
-        where {task} and dimension = {literal(dimension)} and n_items >= min_items and cohen_kappa is not null
+        where {task} and dimension = {literal(dimension)} and n_items >= min_items
+            and cohen_kappa is not null
         group by round(gwet_ac1 * 25), round(cohen_kappa * 25)
         order by avg(gwet_ac1 - cohen_kappa) desc, example""",
         charts.kappa_and_ac1,
     )
     yield Panel(
         "Calibration: accuracy by confidence",
-        "For all annotators together, and for the five with the most ratings, where they made at least five.",
+        "For all annotators together, and for the five with the most ratings, where they made at "
+        "least five.",
         f"""select annotator, confidence, n_ratings, accuracy
         from confidence_accuracy
         where {whole} and n_ratings >= 5 and annotator in (
@@ -97,7 +101,8 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     )
     yield Panel(
         "Calibration: running bias",
-        "The gap from gold, or from peers, as the work went on, for the six annotators who end furthest off.",
+        "The gap from gold, or from peers, as the work went on, for the six annotators who end "
+        "furthest off.",
         f"""select annotator, position, bias
         from running_rates
         where {task} and position >= 10 and bias is not null and annotator in (
@@ -116,8 +121,10 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     )
     yield Panel(
         "Claims",
-        "What is printed, against what the files give. A claim that cannot be checked is not a mismatch.",
-        """select concat(coalesce(about, claim), ' (' || nullif(source, '') || ')') as claim, printed, computed, status
+        "What is printed, against what the files give. A claim that cannot be checked is not a "
+        "mismatch.",
+        """select concat(coalesce(about, claim), ' (' || nullif(source, '') || ')') as claim,
+            printed, computed, status
         from claim_results
         order by status = 'match', status, claim""",
     )

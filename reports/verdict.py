@@ -24,7 +24,8 @@ def overview(connection: Connection) -> str:
     n_items, n_ratings, n_annotators = one_row(
         connection,
         """
-        select (select n_items from slices where dimension = 'all'), max(n_ratings), max(n_annotators)
+        select (select n_items from slices
+            where dimension = 'all'), max(n_ratings), max(n_annotators)
         from task_sizes""",
     )
     text = _plural(n_items, "item")
@@ -125,7 +126,10 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     closing = tally(findings) + f" {_plural(n_unchecked, 'claim')} cannot be checked." * bool(
         n_unchecked
     )
-    closing += f" Wrote {path.name}. For more, run `labelaudit` with the words in [ ]; +N counts like findings."
+    closing += (
+        f" Wrote {path.name}. For more, run `labelaudit` with the words in [ ]; +N counts like "
+        "findings."
+    )
     closing += " `labelaudit validate` lists all, and is the gate for CI."
     return "\n".join([*lines, *(body or ["No check failed."]), "", *_wrapped(closing)])
 
@@ -146,7 +150,8 @@ def listing(findings: list[Finding], max_per_check: int = 10) -> str:
                 )
         elif seen[group] == max_per_check + 1:
             lines.append(
-                f"      ... and {totals[group] - max_per_check:,} more; --format csv prints them all."
+                f"      ... and {totals[group] - max_per_check:,} more; --format csv prints "
+                "them all."
             )
     return "\n".join([*lines, "", *_wrapped(tally(findings))])
 

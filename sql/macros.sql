@@ -6,7 +6,9 @@ create macro "if"(test, yes, no) as case when test then yes else no end;
 -- A share that is NULL, never NaN or infinite, when there is nothing to divide by.
 create macro ratio(part, whole) as cast(part as double) / nullif(whole, 0);
 
-create macro mean_by(x, weight) as ratio(sum(x * weight), sum(case when x is not null then weight end));
+create macro mean_by(x, weight) as ratio(
+    sum(x * weight), sum(case when x is not null then weight end)
+);
 
 create macro f1_score(tp, fp, fn) as ratio(2 * tp, 2 * tp + fp + fn);
 
@@ -75,7 +77,10 @@ create macro composed(words) as nfc_normalize(words);
 
 -- A finite number, with a decimal point or comma; else NULL.
 create macro as_number(words) as case
-    when regexp_matches(stripped(words), '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9][0-9]?)?$')
+    when
+        regexp_matches(
+            stripped(words), '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9][0-9]?)?$'
+        )
         then try_cast(replace(stripped(words), ',', '.') as double)
 end;
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from labelaudit.reports.canned import REPORTS
+from labelaudit.reports.definitions import REPORTS
 from studies import COMMAND, clean_rows, flipped
 
 

@@ -4,7 +4,7 @@ import shlex
 import tomllib
 
 import pytest
-from labelaudit import manifest
+from labelaudit import manifest, sections, toml_files
 from studies import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -41,23 +41,23 @@ def test_the_manifest_snippets_make_a_valid_manifest():
     keys = {}
     for block in blocks("docs/manifest.md", "toml") + blocks("docs/checks.md", "toml"):
         keys |= tomllib.loads(block)
-    assert manifest.validated(manifest.Manifest, keys, "docs").name == "my_release"
+    assert toml_files.validated(manifest.Manifest, keys, "docs").name == "my_release"
 
 
 def test_every_manifest_key_and_default_threshold_is_documented():
     text = (ROOT / "docs/manifest.md").read_text() + (ROOT / "docs/checks.md").read_text()
-    sections = [
+    models = [
         one
-        for one in vars(manifest).values()
-        if isinstance(one, type) and issubclass(one, manifest.Section)
+        for one in (vars(manifest) | vars(sections)).values()
+        if isinstance(one, type) and issubclass(one, toml_files.Section)
     ]
     assert [
         key
-        for section in sections
+        for section in models
         for key in section.model_fields
         if not re.search(rf"\b{key}\b", text)
     ] == []
-    for key, default in manifest.Thresholds():
+    for key, default in sections.Thresholds():
         assert float(re.search(rf"`{key}` \| ([\d.,]+)", text)[1].replace(",", "")) == default
 
 

@@ -196,7 +196,7 @@ def test_search_equals_brute_force(row, n_unscored):
         if all(abs(scores_of(*m)[k] - v) <= half + 1e-12 for k, v in printed.items())
     ]
     found = search({k: (v - half, v + half) for k, v in printed.items()}, positives, negatives, n)
-    assert found.count == len(fits)
+    assert found.n_found == len(fits)
     assert found.example in (fits or [None])
 
 
@@ -225,7 +225,7 @@ def test_search_agrees_with_mlscorecheck(row):
     )
     # It leaves out matrices on which a score is undefined; we read such a score as 0.
     if min(printed.values()) > half:
-        assert (ours.count == 0) == theirs["inconsistency"]
+        assert (ours.n_found == 0) == theirs["inconsistency"]
 
 
 def test_every_averaging_equals_scikit_learn():
@@ -251,4 +251,4 @@ def test_a_million_items_are_searched_without_listing_matrices():
     found = search(
         {"accuracy": (0.7995, 0.8005), "recall": (0.5995, 0.6005)}, 200_000, 800_000, 1_000_000
     )
-    assert found.is_exhaustive and found.count == 201 * 1001
+    assert found.is_exhaustive and found.n_found == 201 * 1001

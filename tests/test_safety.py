@@ -14,7 +14,7 @@ import duckdb
 import labelaudit
 import pytest
 from labelaudit import InputError
-from labelaudit.reports.canned import REPORTS
+from labelaudit.reports.definitions import REPORTS
 from studies import COMMAND, Study, clean_rows, one
 
 CANARY = "zqcanary"

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import labelaudit
 import pytest
-from labelaudit.reports.canned import REPORTS
+from labelaudit.reports.definitions import REPORTS
 from make_example import make_example
 from studies import ROOT, keyed, one, rows
 

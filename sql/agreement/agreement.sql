@@ -39,16 +39,25 @@ task_forms as (
         t.is_continuous,
         f.family,
         f.coefficient,
-        case when f.metric != 'declared' then f.metric when t.scale = 'interval' then 'quadratic' else t.scale end
+        case
+            when f.metric != 'declared' then f.metric when
+                t.scale = 'interval'
+                then 'quadratic'
+            else t.scale
+        end
             as metric
     from tasks as t
     cross join forms as f
     where
         case
             when t.scale = 'nominal'
-                then f.metric in ('nominal', 'declared') and f.coefficient != 'krippendorff_alpha_nominal'
+                then
+                    f.metric in ('nominal', 'declared')
+                    and f.coefficient != 'krippendorff_alpha_nominal'
             when f.metric = 'ratio' then t.scale = 'ratio'
-            when t.is_continuous then f.metric = 'nominal' or (f.family = 'alpha' and f.metric != 'linear')
+            when
+                t.is_continuous
+                then f.metric = 'nominal' or (f.family = 'alpha' and f.metric != 'linear')
             else true
         end
 ),
@@ -73,7 +82,7 @@ pooled_margins as (
         union all
         select task_no, slice_no, label_b as label_no, 0 as n_a, n_pairs as n_b, 0 as n_same
         from pooled_pair_counts
-    )
+    ) as sides
     group by task_no, slice_no, label_no
 ),
 
@@ -106,7 +115,9 @@ judged as (
         coalesce(o.n_paired, 0) as n_with_pairs,
         case
             when o.n_paired is null then 'no item has two ratings'
-            when f.is_continuous and f.family not in ('alpha', 'observed') then 'needs declared labels'
+            when
+                f.is_continuous and f.family not in ('alpha', 'observed')
+                then 'needs declared labels'
             when f.family in ('conger', 'pooled') and z.n_annotators = 0 then 'needs annotator ids'
             when f.family = 'pooled' and not z.has_pairs then 'past the limit on annotator pairs'
             when m.observed is null then 'over 20,000 distinct values on a ratio scale'
@@ -121,9 +132,17 @@ judged as (
     inner join task_sizes as z on u.task_no = z.task_no
     inner join slices as s on u.slice_no = s.slice_no
     left join agreement_sums as o
-        on u.task_no = o.task_no and u.slice_no = o.slice_no and o.family = 'observed' and o.metric = 'nominal'
+        on
+            u.task_no = o.task_no
+            and u.slice_no = o.slice_no
+            and o.family = 'observed'
+            and o.metric = 'nominal'
     left join sums as m
-        on u.task_no = m.task_no and u.slice_no = m.slice_no and f.family = m.family and f.metric = m.metric
+        on
+            u.task_no = m.task_no
+            and u.slice_no = m.slice_no
+            and f.family = m.family
+            and f.metric = m.metric
 ),
 
 spread as (
@@ -133,7 +152,10 @@ spread as (
         ratio(observed, expected) as share,
         lift * lift * observed_squares + 4 * share * share * expected_squares
         + power(expected - observed, 2) * n_items * (lift - 1) as squares,
-        4 * share * lift * ((expected - observed) * paired_expected_gap - cross_products) as products
+        4
+        * share
+        * lift
+        * ((expected - observed) * paired_expected_gap - cross_products) as products
     from judged
 ),
 
@@ -147,7 +169,10 @@ estimated as (
         n_with_pairs,
         case
             when obstacle is null
-                then chance_corrected(observed * if(family = 'alpha', 1 - ratio(1, n_pairable), 1), expected)
+                then
+                    chance_corrected(
+                        observed * if(family = 'alpha', 1 - ratio(1, n_pairable), 1), expected
+                    )
         end as value,
         -- Terms that cancel to rounding error mean that there is no variance.
         case

@@ -105,7 +105,9 @@ select
     chance_corrected(p.n - p.n_same, p.n - ratio(p.n - p.pooled_squares / p.n, z.n_labels - 1))
         as gwet_ac1,
     chance_corrected(w.linear_sum, c.linear_products / p.n) as kappa_linear,
-    case when cohen_kappa is not null then chance_corrected(w.quadratic_sum, w.quadratic_by_chance) end
+    case
+        when cohen_kappa is not null then chance_corrected(w.quadratic_sum, w.quadratic_by_chance)
+    end
         as kappa_quadratic,
     ratio(2 * p.both_positive, p.positives_a + p.positives_b) as positive_agreement,
     ratio(2 * (p.n_same - p.both_positive), 2 * p.n - p.positives_a - p.positives_b)

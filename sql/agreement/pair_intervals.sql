@@ -7,7 +7,8 @@
 with pairs as (
     select
         * exclude (cohen_kappa, scott_pi, gwet_ac1, kappa_linear, kappa_quadratic),
-        unnest(['cohen_kappa', 'scott_pi', 'gwet_ac1', 'kappa_linear', 'kappa_quadratic']) as coefficient,
+        unnest(['cohen_kappa', 'scott_pi', 'gwet_ac1', 'kappa_linear', 'kappa_quadratic'])
+            as coefficient,
         unnest([cohen_kappa, scott_pi, gwet_ac1, kappa_linear, kappa_quadratic]) as value,
         unnest([0, 0, 0, 1, 2]) as exponent
     from pair_agreement
@@ -29,7 +30,8 @@ cell_terms as (
         c.label_a,
         c.label_b,
         c.n_items as n_cell,
-        max(if(c.label_a = c.label_b, 0, power(abs(a.scale_value - b.scale_value), p.exponent))) as distance,
+        max(if(c.label_a = c.label_b, 0, power(abs(a.scale_value - b.scale_value), p.exponent)))
+            as distance,
         sum(
             if(m.label_no = c.label_a, 0, power(abs(a.scale_value - k.scale_value), p.exponent))
             * if(p.coefficient in ('scott_pi', 'gwet_ac1'), (m.n_a + m.n_b) / 2, m.n_b)
@@ -52,7 +54,15 @@ cell_terms as (
     inner join task_labels as k on p.task_no = k.task_no and m.label_no = k.label_no
     where p.value is not null and not t.is_continuous
     group by
-        p.task, p.dimension, p.slice, p.annotator_a, p.annotator_b, p.rater_a, p.rater_b, p.coefficient, p.value,
+        p.task,
+        p.dimension,
+        p.slice,
+        p.annotator_a,
+        p.annotator_b,
+        p.rater_a,
+        p.rater_b,
+        p.coefficient,
+        p.value,
         p.n_items, c.label_a, c.label_b, c.n_items
 ),
 
@@ -78,11 +88,23 @@ spreads as (
         value,
         n_items,
         sqrt(ratio(
-            sum(n_cell * power(((1 - value) * (2 * by_chance - expected) - distance) / expected, 2)),
+            sum(
+                n_cell * power(((1 - value) * (2 * by_chance - expected) - distance) / expected, 2)
+            ),
             n_items * (n_items - 1)
         )) as se
     from centred
-    group by task, dimension, slice, annotator_a, annotator_b, rater_a, rater_b, coefficient, value, n_items
+    group by
+        task,
+        dimension,
+        slice,
+        annotator_a,
+        annotator_b,
+        rater_a,
+        rater_b,
+        coefficient,
+        value,
+        n_items
 )
 
 select

@@ -7,12 +7,26 @@
 -- .n_same: items on which both did
 with sides as (
     select
-        dimension, task_no, slice_no, rater_a, rater_b, label_a as label_no, n_items as n_a, 0 as n_b,
+        dimension,
+        task_no,
+        slice_no,
+        rater_a,
+        rater_b,
+        label_a as label_no,
+        n_items as n_a,
+        0 as n_b,
         if(label_a = label_b, n_items, 0) as n_same
     from pair_cells
     union all
     select
-        dimension, task_no, slice_no, rater_a, rater_b, label_b as label_no, 0 as n_a, n_items as n_b,
+        dimension,
+        task_no,
+        slice_no,
+        rater_a,
+        rater_b,
+        label_b as label_no,
+        0 as n_a,
+        n_items as n_b,
         0 as n_same
     from pair_cells
 )

@@ -3,7 +3,15 @@
 -- Null: the interval, for a figure taken from a paper.
 -- .kind: annotator, scored (from predictions), printed, or rebuilt (from a printed row)
 -- .rater: the annotator or system
-select b.task, b.dimension, b.slice, 'annotator' as kind, b.annotator as rater, b.bias, b.ci_low, b.ci_high
+select
+    b.task,
+    b.dimension,
+    b.slice,
+    'annotator' as kind,
+    b.annotator as rater,
+    b.bias,
+    b.ci_low,
+    b.ci_high
 from annotator_bias as b
 inner join tasks as t on b.task = t.task and b.label = t.positive
 union all

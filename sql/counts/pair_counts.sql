@@ -7,7 +7,10 @@
 with first_ballots as (
     select v.task_no, v.cell_no, v.ballots, unnest(v.ballots) as ballot_a
     from item_votes as v
-    where v.task_no in (select z.task_no from task_sizes as z where z.has_pairs)
+    where v.task_no in (
+        select z.task_no from task_sizes as z
+        where z.has_pairs
+    )
 ),
 
 paired as (

@@ -67,4 +67,5 @@ left join climbs as c
     on
         a.task_no = c.task_no and a.rater_no = c.rater_no and a.direction = c.direction
         and a.position > c.position and c.climb = 0
-group by a.task_no, a.rater_no, a.direction, a.position, a.item_no, a.n_items, a.n_positive, a.gap_sum
+group by
+    a.task_no, a.rater_no, a.direction, a.position, a.item_no, a.n_items, a.n_positive, a.gap_sum

@@ -51,9 +51,12 @@ select
     s.value,
     case
         when s.positive is null then s.commonest
-        when s.rate >= first_value(s.rate) over (
-            partition by s.task, s.kind, s.feature, s.left_out order by s.f1 desc, s.rate desc
-        )
+        when
+            s.rate >= first_value(s.rate)
+                over (
+                    partition by s.task, s.kind, s.feature, s.left_out
+                    order by s.f1 desc, s.rate desc
+                )
             then s.positive
         else l.label
     end as predicted

@@ -28,31 +28,36 @@ originals as (
 samples as (
     select
         item_no,
-        unnest(list_filter(list_sort(shingles), lambda shingle, place: place <= 12 or shingle % 8 = 0)) as shingle
+        unnest(list_distinct(list_concat(
+            list_sort(shingles)[1:12], list_filter(shingles, lambda shingle: shingle % 8 = 0)
+        ))) as shingle
     from originals
 ),
 
 postings as (
     select shingle, list_sort(list(item_no)) as holders
     from samples
-    where shingle in (
-        select s.shingle from samples as s
-        group by s.shingle
-        having count(*) > 1
-    )
+    where
+        shingle in (
+            select s.shingle from samples as s
+            group by s.shingle
+            having count(*) > 1
+        )
     group by shingle
 ),
 
 neighbours as (
     select
         unnest(holders) as item_no_a,
-        unnest(list_transform(holders, lambda holder, place: holders[place + 1:place + 8])) as followers
+        unnest(list_transform(
+            range(len(holders)), lambda place: list_slice(holders, place + 2, place + 9)
+        )) as followers
     from postings
 ),
 
 proposed as (
     select item_no_a, item_no_b
-    from (select item_no_a, unnest(followers) as item_no_b from neighbours)
+    from (select item_no_a, unnest(followers) as item_no_b from neighbours) as pairs
     group by item_no_a, item_no_b
     having count(*) >= 2
 ),
@@ -68,7 +73,12 @@ measured as (
     inner join originals as b on p.item_no_b = b.item_no
 )
 
-select a.item_no as item_no_a, b.item_no as item_no_b, 'exact' as kind, 1e0 as similarity, null as n_shared
+select
+    a.item_no as item_no_a,
+    b.item_no as item_no_b,
+    'exact' as kind,
+    1e0 as similarity,
+    null as n_shared
 from copies as a
 cross join steps as s
 inner join copies as b on a.text_key = b.text_key and a.turn + s.step = b.turn
@@ -79,4 +89,5 @@ select
     m.similarity, m.n_shared
 from measured as m
 cross join settings as k
-where m.n_shared >= 5 and m.similarity >= k.min_similarity or m.n_shared >= 20 and m.similarity >= 0.1
+where
+    m.n_shared >= 5 and m.similarity >= k.min_similarity or m.n_shared >= 20 and m.similarity >= 0.1

@@ -19,14 +19,25 @@ with texts as (
 ),
 
 totals as (
-    select task_no, gold_no, count(*) as n_all_label, sum(count(*)) over (partition by task_no) as n_all
+    select
+        task_no,
+        gold_no,
+        count(*) as n_all_label,
+        sum(count(*)) over (partition by task_no) as n_all
     from texts
     group by task_no, gold_no
 ),
 
 uses as (
-    select task_no, gold_no, word, count(*) as n_label, sum(count(*)) over (partition by task_no, word) as n_texts
-    from (select task_no, gold_no, unnest(list_distinct(plain_words(text))) as word from texts)
+    select
+        task_no,
+        gold_no,
+        word,
+        count(*) as n_label,
+        sum(count(*)) over (partition by task_no, word) as n_texts
+    from (
+        select task_no, gold_no, unnest(list_distinct(plain_words(text))) as word from texts
+    ) as words
     group by task_no, gold_no, word
 )
 
@@ -41,10 +52,18 @@ select
     count(distinct u.word) over (partition by u.task_no) * l.n_labels as n_tests,
     ratio(
         u.n_label - u.n_texts * t.n_all_label / t.n_all,
-        sqrt(u.n_texts * (1 - u.n_texts / t.n_all) * t.n_all_label / t.n_all * (1 - t.n_all_label / t.n_all))
+        sqrt(
+            u.n_texts
+            * (1 - u.n_texts / t.n_all)
+            * t.n_all_label
+            / t.n_all
+            * (1 - t.n_all_label / t.n_all)
+        )
     ) as z
 from uses as u
 inner join totals as t on u.task_no = t.task_no and u.gold_no = t.gold_no
 inner join task_labels as l on u.task_no = l.task_no and u.gold_no = l.label_no
 where u.n_texts >= 5
-qualify z > 0 and row_number() over (partition by u.task_no, u.gold_no order by z desc, u.word asc) <= 200
+qualify
+    z > 0
+    and row_number() over (partition by u.task_no, u.gold_no order by z desc, u.word asc) <= 200

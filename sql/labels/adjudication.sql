@@ -15,9 +15,11 @@ select
     cast(sum(if(is_unanimous, v.n_items, 0)) as bigint) as n_unanimous,
     cast(sum(if(is_tie, v.n_items, 0)) as bigint) as n_ties,
     cast(sum(if(is_tie, 0, v.n_items)) filter (where gold is not null) as bigint) as n_majorities,
-    cast(sum(if(is_overruled, v.n_items, 0)) filter (where gold is not null) as bigint) as n_overruled,
+    cast(sum(if(is_overruled, v.n_items, 0)) filter (where gold is not null) as bigint)
+        as n_overruled,
     ratio(n_overruled, n_majorities) as overruled_rate,
-    cast(sum(if(is_gold_chosen, 0, v.n_items)) filter (where gold is not null) as bigint) as n_unchosen
+    cast(sum(if(is_gold_chosen, 0, v.n_items)) filter (where gold is not null) as bigint)
+        as n_unchosen
 from vote_counts as v
 where n_ratings > 0
 group by task, dimension, slice

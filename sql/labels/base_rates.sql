@@ -39,7 +39,8 @@ select
     ratio(c.n_label, c.n_items) as rate,
     greatest(wilson(c.n_label, c.n_items, -1), 0) as ci_low,
     least(wilson(c.n_label, c.n_items, 1), 1) as ci_high,
-    ratio(c.n_label, sum(c.n_label) over (partition by c.task, c.dimension, c.label)) as class_share,
+    ratio(c.n_label, sum(c.n_label) over (partition by c.task, c.dimension, c.label))
+        as class_share,
     c.is_positive,
     max(case when c.is_positive then c.n_label end) over (partition by c.task, c.dimension, c.slice)
     < k.min_positives as has_too_few,

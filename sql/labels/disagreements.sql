@@ -22,7 +22,8 @@ select
     y.votes,
     v.n_ratings,
     ratio(m.n_top_votes, v.n_ratings) as top_share,
-    case when v.gold_no is not null then ratio(coalesce(c.n_votes, 0), v.n_ratings) end as gold_share,
+    case when v.gold_no is not null then ratio(coalesce(c.n_votes, 0), v.n_ratings) end
+        as gold_share,
     v.item_no
 from item_votes as v
 inner join tasks as t on v.task_no = t.task_no

@@ -9,7 +9,8 @@ with described as (
         file,
         subject,
         list(
-            coalesce(item_id, concat('row ', data_row)) || coalesce(' (' || nullif(detail, '') || ')', '')
+            coalesce(item_id, concat('row ', data_row))
+            || coalesce(' (' || nullif(detail, '') || ')', '')
             order by turn
         ) filter (where turn <= 10) as examples,
         list_sort(list(distinct concat('"', detail, '"'))) as details

@@ -8,7 +8,8 @@ select
     scope,
     count(distinct spdx) as n_licences,
     count(*) filter (where kind != 'spdx') as n_unclear,
-    case when n_licences > 1 then 'conflict' when n_unclear > 0 then 'open' else 'clear' end as status,
+    case when n_licences > 1 then 'conflict' when n_unclear > 0 then 'open' else 'clear' end
+        as status,
     string_agg(
         concat(place, ': ', if(kind = 'none', 'no licence', coalesce(spdx, stated))), '; '
         order by kind desc, place asc

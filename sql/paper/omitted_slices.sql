@@ -21,7 +21,7 @@ tables as (
     -- Unrelated remarks in running text are not a breakdown with a gap in it.
     having
         regexp_matches(source, '(?i)\b(table|fig)')
-        or count(distinct (view_name, column_name)) < count(*) and count(distinct view_name) = 1
+        or (count(distinct view_name) = 1 and count(distinct column_name) < count(*))
 ),
 
 candidates as (
@@ -30,9 +30,12 @@ candidates as (
         s.dimension,
         s.slice,
         s.n_items,
-        exists (
+        exists(
             select 1 from covered as c
-            where c.source = t.source and c.dimension = s.dimension and c.slice_key = label_key(s.slice)
+            where
+                c.source = t.source
+                and c.dimension = s.dimension
+                and c.slice_key = label_key(s.slice)
         ) as is_covered
     from tables as t
     inner join slices as s on t.dimension = s.dimension

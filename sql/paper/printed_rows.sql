@@ -14,7 +14,11 @@ select
     p.aggregation,
     cast(sum(g.n_items) as bigint) as n_items,
     cast(sum(g.n_items * cast(g.label = t.positive as integer)) as bigint) as n_positives
-from (select distinct result_no, source, system, task, dimension, slice, n, aggregation from printed_results) as p
+from
+    (
+        select distinct result_no, source, system, task, dimension, slice, n, aggregation
+        from printed_results
+    ) as p
 inner join tasks as t on p.task = t.task
 left join gold_counts as g
     on p.task = g.task and p.dimension = g.dimension and label_key(p.slice) = label_key(g.slice)

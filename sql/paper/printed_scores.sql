@@ -17,7 +17,8 @@ select
     p.printed,
     p.value,
     p.half_unit,
-    coalesce(abs(coalesce(r.n, r.n_items) - r.n_items) <= 0.05 * r.n_items, false) as is_whole_slice,
+    coalesce(abs(coalesce(r.n, r.n_items) - r.n_items) <= 0.05 * r.n_items, false)
+        as is_whole_slice,
     case when is_whole_slice then f.predictor end as predictor,
     case when is_whole_slice then f.floor end as floor,
     case when is_whole_slice then p.value - f.floor end as margin,

@@ -21,6 +21,10 @@ select
                     and v.n_ratings > bit_count(list_bit_or(list_transform(
                         v.ballots, lambda ballot: cast(1 as bigint) << (ballot // l.n_labels % 61)
                     )))
-                    then v.n_ratings > list_unique(list_transform(v.ballots, lambda ballot: ballot // l.n_labels))
+                    then
+                        v.n_ratings
+                        > list_unique(
+                            list_transform(v.ballots, lambda ballot: ballot // l.n_labels)
+                        )
             end
     ) as does_hold

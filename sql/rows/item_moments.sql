@@ -31,7 +31,9 @@ means as (
         max(u.distance) as uniform_distance,
         max(ratio((1 - u.distance) * u.n_labels, u.n_labels - 1)) as gwet_factor
     from profile_distances as p
-    left join uniform as u on p.task_no = u.task_no and p.slice_no = u.slice_no and p.metric = u.metric
+    left join
+        uniform as u
+        on p.task_no = u.task_no and p.slice_no = u.slice_no and p.metric = u.metric
     group by p.task_no, p.slice_no, p.metric
     having max(p.n_ratings) > 1
 ),

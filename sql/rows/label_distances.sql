@@ -43,7 +43,8 @@ points as (
         m.label_no,
         p.x,
         ratio(
-            m.mass, sum(m.mass) over (partition by m.task_no, m.slice_no, p.metric, m.pool, m.rater_no)
+            m.mass,
+            sum(m.mass) over (partition by m.task_no, m.slice_no, p.metric, m.pool, m.rater_no)
         ) as share
     from masses as m
     inner join metric_points as p

@@ -10,7 +10,8 @@ with spelling_states as (
         q.is_required,
         q.separator is null and q.n_conditions = 0 as is_always_asked,
         bool_and(v.is_empty) as is_empty,
-        min(v.written) filter (where v.label is null and not v.is_empty and not v.is_unscored) as stray
+        min(v.written) filter (where v.label is null and not v.is_empty and not v.is_unscored)
+            as stray
     from spelling_values as v
     inner join questions as q on v.question_no = q.question_no
     group by all

@@ -47,7 +47,7 @@ select
     item_no,
     rater_no,
     task_no,
-    label_no != first_label_no and order_key is not distinct from first_order_key
+    label_no != first_label_no and coalesce(order_key = first_order_key, first_order_key is null)
         as rests_on_file_order
 from ranked
 where turn > 1

@@ -11,7 +11,7 @@ shingled as (
     select
         item_no,
         md5_number(if(len(words) = 0, text, array_to_string(words, ' '))) as text_key,
-        list_transform(words, lambda word: hash(word)) as hashes
+        list_transform(words, lambda word: hash(word)) as codes
     from worded
 )
 
@@ -19,6 +19,7 @@ select
     item_no,
     text_key,
     list_distinct(list_transform(
-        range(1, len(hashes) - 1), lambda i: hash(hashes[i] // 3 + hashes[i + 1] // 5 + hashes[i + 2] // 7)
+        range(1, len(codes) - 1),
+        lambda i: hash(codes[i] // 3 + codes[i + 1] // 5 + codes[i + 2] // 7)
     )) as shingles
 from shingled

@@ -12,7 +12,8 @@ with labels as (
         sum(if(n_label > 0, 1, 0)) over whole as n_present,
         max(case when is_positive then rate end) over whole as base_rate,
         max(case when is_positive then label end) over whole as positive,
-        row_number() over (partition by task, dimension, slice order by n_label desc, label_no asc) = 1 as is_majority
+        row_number() over (partition by task, dimension, slice order by n_label desc, label_no asc)
+        = 1 as is_majority
     from base_rates
     window whole as (partition by task, dimension, slice)
 ),
@@ -39,7 +40,8 @@ summed as (
         predictor,
         max(n_items) as n_items,
         max(base_rate) as base_rate,
-        sum(case when is_positive then share when positive is not null then 0 end) as positive_share,
+        sum(case when is_positive then share when positive is not null then 0 end)
+            as positive_share,
         sum(guesser_f1(rate, share)) as f1_sum,
         max(n_present) + count(*) filter (where n_label = 0 and share > 0) as n_scored,
         sum(rate * share) as accuracy

@@ -20,10 +20,20 @@ with partial as (
     from system_scores as s
     inner join tasks as t on s.task = t.task
     inner join (
-        select task, dimension, slice, system, first(label order by n_label desc, label asc) as commonest
+        select
+            task,
+            dimension,
+            slice,
+            system,
+            first(label order by n_label desc, label asc) as commonest
         from system_class_scores
         group by all
-    ) as c on s.task = c.task and s.dimension = c.dimension and s.slice = c.slice and s.system = c.system
+    ) as c
+        on
+            s.task = c.task
+            and s.dimension = c.dimension
+            and s.slice = c.slice
+            and s.system = c.system
     where not s.is_complete
 ),
 
@@ -33,7 +43,11 @@ paired as (
         f.predictor, f.floor, true as is_complete
     from known_scores as k
     inner join floors as f
-        on k.task = f.task and k.dimension = f.dimension and k.slice = f.slice and k.metric = f.metric
+        on
+            k.task = f.task
+            and k.dimension = f.dimension
+            and k.slice = f.slice
+            and k.metric = f.metric
     union all
     select
         task, dimension, slice, system, 'predictions' as source, 'scored' as origin, metric, value,

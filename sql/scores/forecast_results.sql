@@ -36,7 +36,9 @@ select
     b.bar,
     count(distinct a.system) as n_systems,
     string_agg(a.system, '; ' order by a.system) filter (where a.does_exceed) as refuted_by,
-    case when refuted_by is not null then 'refuted' when n_systems > 0 then 'stands' else 'untested' end
+    case
+        when refuted_by is not null then 'refuted' when n_systems > 0 then 'stands' else 'untested'
+    end
         as verdict
 from bars as b
 left join attempts as a on b.forecast = a.forecast and b.n_metrics = a.n_metrics

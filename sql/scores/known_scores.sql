@@ -9,12 +9,28 @@ with whole_slice as (
 ),
 
 derived as (
-    select task, dimension, slice, system, source, 'rebuilt' as origin, result_no, f1, macro_f1, accuracy
+    select
+        task,
+        dimension,
+        slice,
+        system,
+        source,
+        'rebuilt' as origin,
+        result_no,
+        f1,
+        macro_f1,
+        accuracy
     from rebuilt_results
     where result_no in (select w.result_no from whole_slice as w)
     union all
     select
-        task, dimension, slice, system, 'predictions' as source, 'scored' as origin, null as result_no,
+        task,
+        dimension,
+        slice,
+        system,
+        'predictions' as source,
+        'scored' as origin,
+        null as result_no,
         f1, macro_f1, accuracy
     from system_scores
     where is_complete

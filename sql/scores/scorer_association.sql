@@ -1,6 +1,7 @@
 -- Does a scorer's output, or a system's label, track gold at all?
 -- Row: one scorer or system in one slice.
--- Formula: Pearson's chi-square without a continuity correction; Pearson's r with the positive label.
+-- Formula: Pearson's chi-square without a continuity correction; Pearson's r with the positive
+-- label.
 -- Null: chi_square for over 20 outputs or a constant; point_biserial unless the task is binary and
 -- the outputs are numbers that vary.
 -- .chi_square: the test statistic
@@ -24,7 +25,9 @@ margins as (
         o.*,
         cast(o.gold = t.positive as integer) as is_positive,
         sum(o.n_items) over (partition by o.task, o.dimension, o.slice, o.scorer, o.gold) as n_gold,
-        sum(o.n_items) over (partition by o.task, o.dimension, o.slice, o.scorer, o.output) as n_output,
+        sum(o.n_items)
+            over (partition by o.task, o.dimension, o.slice, o.scorer, o.output)
+            as n_output,
         o.mean_output - sum(o.n_items * o.mean_output) over whole / sum(o.n_items) over whole as gap
     from outputs as o
     inner join tasks as t on o.task = t.task
@@ -44,14 +47,18 @@ tested as (
         end as df,
         case
             when df > 0
-                then greatest(sum(m.n_items) * (sum(ratio(power(m.n_items, 2), n_gold * n_output)) - 1), 0)
+                then
+                    greatest(
+                        sum(m.n_items) * (sum(ratio(power(m.n_items, 2), n_gold * n_output)) - 1), 0
+                    )
         end as chi_square,
         case
             when min(mean_output) < max(mean_output) or max(output_variance) > 0
                 then ratio(
                     sum(m.n_items * is_positive * gap),
                     sqrt(
-                        sum(m.n_items * (output_variance + gap * gap)) * sum(m.n_items * is_positive)
+                        sum(m.n_items * (output_variance + gap * gap))
+                        * sum(m.n_items * is_positive)
                         * (1 - sum(m.n_items * is_positive) / sum(m.n_items))
                     )
                 )

@@ -27,7 +27,8 @@ rates as (
         s.system,
         c.falsified_within,
         c.supported_above,
-        len(list_filter(c.selectors, lambda selector: is_named(s.system, selector))) > 0 as is_selector,
+        len(list_filter(c.selectors, lambda selector: is_named(s.system, selector)))
+        > 0 as is_selector,
         ratio(
             sum(s.fp) filter (where s.slice = c.slice),
             sum(s.n_items - s.tp - s.fn) filter (where s.slice = c.slice)

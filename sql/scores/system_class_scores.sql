@@ -10,7 +10,15 @@ with margins as (
         if(gold = predicted, n_items, 0) as n_right
     from system_confusion
     union all
-    select task, dimension, slice, system, predicted as label, 0 as n_gold, n_items as n_predicted, 0 as n_right
+    select
+        task,
+        dimension,
+        slice,
+        system,
+        predicted as label,
+        0 as n_gold,
+        n_items as n_predicted,
+        0 as n_right
     from system_confusion
     where predicted is not null
 ),

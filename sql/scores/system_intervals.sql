@@ -24,12 +24,20 @@ matrix as (
     from system_confusion as c
     inner join tasks as t on c.task = t.task
     inner join scores as s
-        on c.task = s.task and c.dimension = s.dimension and c.slice = s.slice and c.system = s.system
+        on
+            c.task = s.task
+            and c.dimension = s.dimension
+            and c.slice = s.slice
+            and c.system = s.system
     inner join (
         select task, dimension, slice, system, count(*) as n_classes from classes
         group by all
     ) as k
-        on c.task = k.task and c.dimension = k.dimension and c.slice = k.slice and c.system = k.system
+        on
+            c.task = k.task
+            and c.dimension = k.dimension
+            and c.slice = k.slice
+            and c.system = k.system
     inner join classes as g
         on
             c.task = g.task and c.dimension = g.dimension and c.slice = g.slice
@@ -49,7 +57,8 @@ slopes as (
         slice,
         system,
         n_cell,
-        ratio(2 * is_gold * is_said - f1 * (is_gold + is_said), base_rate + predicted_rate) as f1_slope,
+        ratio(2 * is_gold * is_said - f1 * (is_gold + is_said), base_rate + predicted_rate)
+            as f1_slope,
         unnest(['macro_f1', 'bias', 'lift', 'floor_margin', 'rate_matched_margin']) as metric,
         unnest([macro_f1, bias, lift, floor_margin, rate_matched_margin]) as value,
         unnest([
@@ -77,7 +86,8 @@ smooth as (
         system,
         metric,
         max(value) as value,
-        sum(n_cell * slope * slope) / sum(n_cell) - power(sum(n_cell * slope) / sum(n_cell), 2) as variance,
+        sum(n_cell * slope * slope) / sum(n_cell)
+        - power(sum(n_cell * slope) / sum(n_cell), 2) as variance,
         case when variance > 1e-14 then z95() * sqrt(variance / sum(n_cell)) end as half_width
     from slopes
     where value is not null

@@ -33,12 +33,18 @@ tallied as (
         x.n_positives,
         cast(coalesce(sum(h.n_hits), 0) as bigint) as n_hits,
         case
-            when x.positive is not null then cast(sum(if(h.label = x.positive, h.n_hits, 0)) as bigint)
+            when
+                x.positive is not null
+                then cast(sum(if(h.label = x.positive, h.n_hits, 0)) as bigint)
         end as tp
     from texts as x
     cross join lexicons as l
     left join lexicon_counts as h
-        on x.task = h.task and x.dimension = h.dimension and x.slice = h.slice and l.lexicon = h.lexicon
+        on
+            x.task = h.task
+            and x.dimension = h.dimension
+            and x.slice = h.slice
+            and l.lexicon = h.lexicon
     group by x.task, x.dimension, x.slice, l.lexicon, x.n_texts, x.n_positives, x.positive
 )
 

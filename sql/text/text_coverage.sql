@@ -32,7 +32,8 @@ select
 from tallied as c
 inner join tasks as t on c.task = t.task
 left join (
-    select dimension, label_key(slice) as slice_key, string_agg(access, '; ' order by access) as access
+    select
+        dimension, label_key(slice) as slice_key, string_agg(access, '; ' order by access) as access
     from access_terms
     group by all
 ) as a on c.dimension = a.dimension and label_key(c.slice) = a.slice_key

@@ -24,7 +24,11 @@ select
     key,
     count(*) as value,
     'distinct texts' as expected,
-    first_few(list(concat(item_a, ' and ', item_b) order by similarity desc, item_a, item_b), 5, count(*)) as found,
+    first_few(
+        list(concat(item_a, ' and ', item_b) order by similarity desc, item_a asc, item_b asc),
+        5,
+        count(*)
+    ) as found,
     concat(
         case key
             when 'leak' then 'Texts repeat across splits in '
@@ -32,7 +36,10 @@ select
             when 'repeat' then 'Texts repeat, wholly or nearly, in '
             else 'Passages are shared in '
         end,
-        counted(count(*), 'pair'), if(count(*) = 1, ': ', ', such as '), split_part(found, ', ', 1), '.'
+        counted(count(*), 'pair'),
+        if(count(*) = 1, ': ', ', such as '),
+        split_part(found, ', ', 1),
+        '.'
     ) as message,
     if(key = 'passage', 'info', 'warning') as severity
 from sorted

@@ -11,11 +11,15 @@ with under as (
     cross join settings as s
     -- Predictions are judged on the whole release; a paper, on the slices that it prints.
     where c.best_margin < s.min_floor_margin and (c.dimension = 'all' or c.origin != 'scored')
-    qualify row_number() over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin) = 1
+    qualify
+        row_number()
+            over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin)
+        = 1
 )
 
 select
-    concat(task, in_slice(dimension, slice), '/', metric, if(is_complete, '', '/' || system)) as key,
+    concat(task, in_slice(dimension, slice), '/', metric, if(is_complete, '', '/' || system))
+        as key,
     min(best_margin) as value,
     concat(metric, ' above ', fixed(max(floor))) as expected,
     string_agg(concat(system, ' ', fixed(under.value)), '; ' order by under.value, system) as found,
@@ -25,7 +29,11 @@ select
         in_slice(dimension, slice), if(is_complete, '', ' on the items answered'),
         counted(count(*), 'system'),
         concat(if(count(*) = 1, 'is ', 'are '), if(min(best_margin) < 0, 'under', 'too near')),
-        first_few(list(concat(system, ' (', fixed(under.value), ')') order by under.value, system), 3, count(*))
+        first_few(
+            list(concat(system, ' (', fixed(under.value), ')') order by under.value, system),
+            3,
+            count(*)
+        )
     ) as message
 from under
 group by task, dimension, slice, metric, is_complete, key

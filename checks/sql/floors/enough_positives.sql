@@ -10,7 +10,9 @@ select
     min(b.n_label) as value,
     concat('at least ', max(s.min_positives), ' positives in each slice') as expected,
     first_few(
-        list(concat(b.slice, ' (', b.n_label, ')') order by b.n_label, b.slice) filter (where b.has_too_few),
+        list(concat(b.slice, ' (', b.n_label, ')') order by b.n_label, b.slice) filter (
+            where b.has_too_few
+        ),
         3, count(*) filter (where b.has_too_few)
     ) as found,
     if(

@@ -3,7 +3,7 @@
 -- Expect: >= 1
 -- See: report scores
 -- Rank: 26
--- Applies: exists (from system_confusion)
+-- Applies: exists (from raters where is_system)
 -- Skipped: there are no predictions
 select
     concat(s.task, '/', s.system) as key,
@@ -17,4 +17,13 @@ select
 from system_scores as s
 inner join tasks as t on s.task = t.task
 where s.dimension = 'all' and t.is_primary
-order by s.coverage, key
+union all
+select
+    r.rater as key,
+    0 as value,
+    'all items' as expected,
+    'none' as found,
+    format('{} answered no item that has a gold label.', r.rater) as message
+from raters as r
+where r.is_system and r.rater not in (select c.system from system_confusion as c)
+order by value, key

@@ -10,7 +10,12 @@ select
     min(gap) as value,
     'like false-positive rates inside and outside the slice' as expected,
     string_agg(concat(system, ' ', signed(gap)), '; ' order by system) as found,
-    format('The systems that chose {}={} have higher false-positive rates there: {}.', dimension, slice, found) as message
+    format(
+        'The systems that chose {}={} have higher false-positive rates there: {}.',
+        dimension,
+        slice,
+        found
+    ) as message
 from selection_effects
 where verdict = 'supported' and is_selector
 group by task, dimension, slice

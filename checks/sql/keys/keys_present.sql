@@ -8,7 +8,9 @@ select
     n_rows as value,
     concat('the ', subject, ' on every row') as expected,
     examples as found,
-    format('{} has {} with no {}, left out of all figures.', file, counted(n_rows, 'row'), subject) as message
+    format(
+        '{} has {} with no {}, left out of all figures.', file, counted(n_rows, 'row'), subject
+    ) as message
 from faults
 where fault = 'missing_key'
 order by n_rows desc, key asc

@@ -11,7 +11,9 @@ select
     'only items of the item file' as expected,
     f.examples as found,
     format(
-        '{} names {} that the item file lacks, left out of gold-based figures.', f.file, counted(f.n_items, 'item')
+        '{} names {} that the item file lacks, left out of gold-based figures.',
+        f.file,
+        counted(f.n_items, 'item')
     ) as message,
     if(s.partial_gold and f.role = 'annotations', 'info', 'error') as severity
 from faults as f

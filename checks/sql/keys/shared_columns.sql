@@ -10,7 +10,8 @@ select
     n_rows as value,
     concat('one ', subject, ' for each item') as expected,
     examples as found,
-    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row')) as message
+    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row'))
+        as message
 from faults
 where fault = 'column_conflict'
 order by n_rows desc, key asc

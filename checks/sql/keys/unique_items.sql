@@ -8,6 +8,11 @@ select
     n_rows as value,
     'each item once' as expected,
     examples as found,
-    format('{} repeats an item id on {}; the first is used: {}.', file, counted(n_rows, 'row'), examples) as message
+    format(
+        '{} repeats an item id on {}; the first is used: {}.',
+        file,
+        counted(n_rows, 'row'),
+        examples
+    ) as message
 from faults
 where fault = 'repeated_item'

@@ -11,7 +11,9 @@ select
     'one answer from each rater on each item' as expected,
     f.examples as found,
     format(
-        '{} repeats a rater on an item on {}; the first is used{}.', f.file, counted(f.n_rows, 'row'),
+        '{} repeats a rater on an item on {}; the first is used{}.',
+        f.file,
+        counted(f.n_rows, 'row'),
         if(s.repeated_ratings, '', ': ' || f.examples)
     ) as message,
     if(s.repeated_ratings and f.role = 'annotations', 'info', 'error') as severity

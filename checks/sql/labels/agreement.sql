@@ -23,7 +23,9 @@ select
     concat('alpha of at least ', fixed(max(min_alpha))) as expected,
     string_agg(concat(category || ' ', fixed(alphas.value)), '; ' order by alphas.value) as found,
     case
-        when min(alphas.value) is null then format('Alpha on {} is undefined: {}.', question, max(note))
+        when
+            min(alphas.value) is null
+            then format('Alpha on {} is undefined: {}.', question, max(note))
         when max(category) is null
             then format(
                 'Agreement on {} is low: alpha {} (95% interval {} to {}).', question, found,

@@ -28,7 +28,8 @@ judged as (
     inner join tasks as t on b.task = t.task
     cross join settings as s
     left join declared_groups as g on b.annotator = g.annotator
-    where b.dimension = 'all' and b.label = coalesce(t.positive, b.label) and b.n_items >= s.min_items
+    where
+        b.dimension = 'all' and b.label = coalesce(t.positive, b.label) and b.n_items >= s.min_items
     window peers as (partition by b.task, b.label, g.group_name)
 )
 
@@ -39,11 +40,17 @@ select
     concat('rate ', fixed(annotator_rate), ', bias ', signed(bias)) as found,
     format(
         '{} runs {} {} {} on {} = {}: {} against {} on {}.', annotator, signed(bias),
-        if(bias > 0, 'above', 'below'), reference, task, label, fixed(annotator_rate), fixed(gold_rate),
+        if(bias > 0, 'above', 'below'),
+        reference,
+        task,
+        label,
+        fixed(annotator_rate),
+        fixed(gold_rate),
         counted(n_items, 'item')
     ) as message,
     if(is_primary, 'warning', 'info') as severity
 from judged
 where abs(ci_low + ci_high) / 2 >= family_z(n_tests) * se
-qualify row_number() over (partition by task, annotator order by value desc, bias desc, label asc) = 1
+qualify
+    row_number() over (partition by task, annotator order by value desc, bias desc, label asc) = 1
 order by is_primary desc, value desc, key asc

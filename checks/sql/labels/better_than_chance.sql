@@ -3,7 +3,8 @@
 -- Expect: <= 0
 -- See: report annotators
 -- Rank: 29
--- Applies: exists (from annotator_quality, settings where dimension = 'all' and n_compared >= min_items)
+-- Applies: exists (from annotator_quality, settings
+--   where dimension = 'all' and n_compared >= min_items)
 -- Skipped: no annotator with an id has min_items items to compare
 select
     concat(q.task, '/', q.annotator) as key,
@@ -11,12 +12,18 @@ select
     'kappa above 0' as expected,
     concat('kappa ', fixed(q.kappa)) as found,
     format(
-        '{} is no better than chance on {}: kappa {} with {} on {}.', q.annotator, q.task, fixed(q.kappa),
+        '{} is no better than chance on {}: kappa {} with {} on {}.',
+        q.annotator,
+        q.task,
+        fixed(q.kappa),
         q.reference, counted(q.n_compared, 'item')
     ) as message
 from annotator_quality as q
 inner join tasks as t on q.task = t.task
 where
     q.dimension = 'all' and q.is_at_chance and t.is_primary and t.category is null
-    and q.annotator not in (select a.annotator from annotator_attributes as a where a.is_meant_to_differ)
+    and q.annotator not in (
+        select a.annotator from annotator_attributes as a
+        where a.is_meant_to_differ
+    )
 order by q.kappa, key

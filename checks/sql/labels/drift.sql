@@ -11,7 +11,8 @@ select
     'a steady gap of 0' as expected,
     concat('runs ', d.direction, ' from rating ', d.onset) as found,
     format(
-        '{} drifts {} on {} from their rating {:,}; it first shows at rating {:,} ({}).', d.annotator,
+        '{} drifts {} on {} from their rating {:,}; it first shows at rating {:,} ({}).',
+        d.annotator,
         d.direction, d.task, d.onset, d.position, d.item_id
     ) as message
 from annotator_drift as d
@@ -20,6 +21,9 @@ where
     d.position is not null
     and (
         d.onset > s.min_items
-        or d.annotator not in (select a.annotator from annotator_attributes as a where a.is_meant_to_differ)
+        or d.annotator not in (
+            select a.annotator from annotator_attributes as a
+            where a.is_meant_to_differ
+        )
     )
 order by d.position, key

@@ -14,7 +14,8 @@ with examples as (
             v.gold_no is not null and v.n_ratings > 0
             and not exists (
                 select 1 from profile_votes as p
-                where p.task_no = v.task_no and p.profile_no = v.profile_no and p.label_no = v.gold_no
+                where
+                    p.task_no = v.task_no and p.profile_no = v.profile_no and p.label_no = v.gold_no
             )
     ) as u
     inner join tasks as t on u.task_no = t.task_no
@@ -29,7 +30,8 @@ select
     coalesce(first_few(e.item_ids, 10, a.n_unchosen), counted(a.n_unchosen, 'item')) as found,
     concat(
         'No annotator chose the gold ', a.task, ' of ', counted(a.n_unchosen, 'item'),
-        case when e.item_ids is not null then ': ' || first_few(e.item_ids, 2, a.n_unchosen) end, '.'
+        case when e.item_ids is not null then ': ' || first_few(e.item_ids, 2, a.n_unchosen) end,
+        '.'
     ) as message
 from adjudication as a
 inner join tasks as t on a.task = t.task

@@ -4,22 +4,23 @@
 -- Expect: <= max_kappa_gap
 -- See: report pairs
 -- Rank: 31
--- Applies: exists (from pair_counts where slice_no = 1 and n_items >= (select min_items / 2 from settings))
---   and exists (from agreement_sums where family = 'fleiss' and metric = 'nominal' and expected < 0.7)
+-- Applies: exists (from pair_counts, settings where slice_no = 1 and n_items >= min_items / 2)
+--   and exists (from agreement_sums where family = 'fleiss' and expected < 0.7)
 -- Skipped: no known pair of annotators shares enough items, or no label is common enough for a gap
 with parted as (
     select p.*, p.gwet_ac1 - p.cohen_kappa as gap
     from pair_agreement as p
     inner join tasks as t on p.task = t.task
     inner join dimensions as d on p.dimension = d.dimension
+    inner join task_sizes as z on p.task_no = z.task_no
     cross join settings as s
     where
         t.is_primary and not t.is_continuous and not d.is_tied_to_labels and d.second_column is null
         and p.n_items >= s.min_items and p.gwet_ac1 >= 0.7 and p.cohen_kappa < 0.4
         and p.n_items * (1 - p.observed) >= s.min_items / 2
-        -- Among many pairs, some have a poor kappa by chance.
-        and p.cohen_kappa + 0.5 * family_z((select count(*) from raters) ** 2)
-        * sqrt(p.observed * (1 - p.observed) / p.n_items) * (1 - p.cohen_kappa) / (1 - p.observed) < 0.6
+        -- Among many pairs some gaps are chance, so one must exceed kappa's rough standard error.
+        and p.gwet_ac1 - p.cohen_kappa > family_z(z.n_annotators * (z.n_annotators - 1) / 2)
+        * (1 - p.cohen_kappa) * sqrt(ratio(p.observed, p.n_items * (1 - p.observed)))
         and not exists (
             select 1 from annotator_attributes as a
             inner join annotator_attributes as b on a.attribute = b.attribute
@@ -33,17 +34,36 @@ select
     concat(task, '/', dimension) as key,
     gap as value,
     concat('kappa near AC1 ', fixed(gwet_ac1)) as expected,
-    concat('kappa ', fixed(cohen_kappa), ' for ', annotator_a, ' and ', annotator_b, in_slice(dimension, slice)) as found,
+    concat(
+        'kappa ',
+        fixed(cohen_kappa),
+        ' for ',
+        annotator_a,
+        ' and ',
+        annotator_b,
+        in_slice(dimension, slice)
+    ) as found,
     format(
         'AC1 is {} but kappa {} for {} and {} on {}{} ({}).',
-        fixed(gwet_ac1), fixed(cohen_kappa), annotator_a, annotator_b, task, in_slice(dimension, slice),
+        fixed(gwet_ac1),
+        fixed(cohen_kappa),
+        annotator_a,
+        annotator_b,
+        task,
+        in_slice(dimension, slice),
         counted(n_items, 'item')
     ) as message,
     if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see
 from parted
 cross join settings as s
-qualify row_number() over (
-    partition by task, dimension
-    order by gap > s.max_kappa_gap desc, gap * n_items desc, slice asc, annotator_a asc, annotator_b asc
-) = 1
+qualify
+    row_number() over (
+        partition by task, dimension
+        order by
+            gap > s.max_kappa_gap desc,
+            gap * n_items desc,
+            slice asc,
+            annotator_a asc,
+            annotator_b asc
+    ) = 1
 order by gap * n_items desc, key asc

@@ -11,7 +11,10 @@ select
     concat('a share of at most ', fixed(s.max_overruled)) as expected,
     fixed(a.overruled_rate) as found,
     format(
-        'Gold overrules the majority on {:,} of {} for {}.', a.n_overruled, counted(a.n_majorities, 'item'), a.task
+        'Gold overrules the majority on {:,} of {} for {}.',
+        a.n_overruled,
+        counted(a.n_majorities, 'item'),
+        a.task
     ) as message
 from adjudication as a
 inner join tasks as t on a.task = t.task

@@ -10,8 +10,17 @@ select
     a.n_ties as value,
     'no ties' as expected,
     counted(a.n_ties, 'tie') as found,
-    format('The vote on {} is tied for {}, which gold-based figures leave out.', a.task, counted(a.n_ties, 'item')) as message
+    format(
+        'The vote on {} is tied for {}, which gold-based figures leave out.',
+        a.task,
+        counted(a.n_ties, 'item')
+    ) as message
 from adjudication as a
 inner join tasks as t on a.task = t.task
-where a.dimension = 'all' and t.is_primary and t.category is null and not t.has_gold and not t.is_continuous
+where
+    a.dimension = 'all'
+    and t.is_primary
+    and t.category is null
+    and not t.has_gold
+    and not t.is_continuous
 order by value desc, key asc

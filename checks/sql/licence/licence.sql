@@ -11,7 +11,11 @@ select
     'one SPDX licence' as expected,
     statements as found,
     format(
-        if(status = 'conflict', 'The {} licences conflict. {}.', 'The {} licence is an open question. {}.'),
+        if(
+            status = 'conflict',
+            'The {} licences conflict. {}.',
+            'The {} licence is an open question. {}.'
+        ),
         scope, statements
     ) as message
 from licence_scopes

@@ -11,7 +11,9 @@ select
     concat('text for ', counted(c.n_items, 'item')) as expected,
     concat(c.n_without_text, ' without') as found,
     format(
-        'There is no text for {:,} of {}, so checks on text cover the rest.', c.n_without_text, counted(c.n_items, 'item')
+        'There is no text for {:,} of {}, so checks on text cover the rest.',
+        c.n_without_text,
+        counted(c.n_items, 'item')
     ) as message
 from text_coverage as c
 inner join tasks as t on c.task = t.task

@@ -30,7 +30,12 @@ select
         format('{} cannot be checked: {}.', named, note),
         concat(
             named, ': ', printed, ' is printed, and the release gives ', given,
-            ', counting ' || case when starts_with(column_name, 'n_') then replace(column_name[3:], 'label', 'items with the label') end,
+            ', counting '
+            || case
+                when
+                    starts_with(column_name, 'n_')
+                    then replace(column_name[3:], 'label', 'items with the label')
+            end,
             '.'
         )
     ) as message

@@ -11,7 +11,11 @@ select
     concat(printed_a, ' (', claim_a, ')') as expected,
     concat(printed_b, ' (', claim_b, ')') as found,
     format(
-        'Two claims differ on one quantity: {} ({}) and {} ({}).', printed_a, claim_a, printed_b, claim_b
+        'Two claims differ on one quantity: {} ({}) and {} ({}).',
+        printed_a,
+        claim_a,
+        printed_b,
+        claim_b
     ) as message
 from claim_pairs
 order by key

@@ -10,7 +10,12 @@ select
     n_rows as value,
     'a label on every row' as expected,
     examples as found,
-    format('{} has no {} for {}, which gold-based figures leave out.', file, subject, counted(n_rows, 'item')) as message
+    format(
+        '{} has no {} for {}, which gold-based figures leave out.',
+        file,
+        subject,
+        counted(n_rows, 'item')
+    ) as message
 from faults
 where fault = 'missing_gold'
 order by n_rows desc, key asc

@@ -10,7 +10,9 @@ select
     sum(n_items) as value,
     'only declared labels' as expected,
     counted(value, 'other answer') as found,
-    format('{} gave {} off the scale of {}, scored as wrong.', system, counted(value, 'answer'), task) as message
+    format(
+        '{} gave {} off the scale of {}, scored as wrong.', system, counted(value, 'answer'), task
+    ) as message
 from system_confusion
 where dimension = 'all' and predicted is null
 group by task, system

@@ -14,7 +14,9 @@ select
         case problem
             when 'unparsable' then 'Evidence spans do not parse in '
             when 'not in text' then 'Evidence spans are not in the text in '
-            when 'loose match' then 'Evidence spans match only if case, spacing and punctuation are ignored in '
+            when
+                'loose match'
+                then 'Evidence spans match only if case, spacing and punctuation are ignored in '
             when 'mixed format' then 'Evidence spans are Python literals among JSON lists in '
             else 'There is no evidence span for '
         end,
@@ -23,4 +25,5 @@ select
 from span_results
 where problem is not null
 group by problem
-order by list_position(['not in text', 'unparsable', 'no span', 'loose match', 'mixed format'], problem)
+order by
+    list_position(['not in text', 'unparsable', 'no span', 'loose match', 'mixed format'], problem)

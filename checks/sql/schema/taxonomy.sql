@@ -8,7 +8,9 @@
 select
     concat(f.fault, '/', f.role, '/', f.subject) as key,
     f.n_rows as value,
-    concat(f.subject, ' filled', if(f.fault = 'missing_child', '', ' only'), ' where ' || q.parent) as expected,
+    concat(
+        f.subject, ' filled', if(f.fault = 'missing_child', '', ' only'), ' where ' || q.parent
+    ) as expected,
     f.examples as found,
     concat(
         f.subject, if(f.fault = 'missing_child', ' is empty on ', ' is filled on '),

@@ -8,7 +8,9 @@ select
     n_rows as value,
     'only declared labels' as expected,
     concat(details, ' on ', examples) as found,
-    format('{} has {} outside the labels of {}: {}.', file, counted(n_rows, 'value'), subject, details) as message
+    format(
+        '{} has {} outside the labels of {}: {}.', file, counted(n_rows, 'value'), subject, details
+    ) as message
 from faults
 where fault = 'off_scale' and role != 'predictions'
 order by n_rows desc, key asc

@@ -1,0 +1,27 @@
+-- Which ratings differ? Those without an annotator can only be added or removed.
+with signed_ratings as (
+    select task, item_id, annotator, label, -1 as side from old.ratings
+    union all
+    select task, item_id, annotator, label, 1 as side from new.ratings
+),
+
+unmatched as (
+    select task, item_id, annotator, label, sum(side) as surplus
+    from signed_ratings
+    group by task, item_id, annotator, label
+    having sum(side) != 0
+),
+
+paired as (
+    select
+        item_id,
+        concat_ws(' ', item_id, task, annotator) as subject,
+        max(label) filter (where surplus < 0) as before,
+        max(label) filter (where surplus > 0) as after,
+        cast(max(abs(surplus)) as bigint) as n_ratings
+    from unmatched
+    group by task, item_id, annotator, if(annotator is null, label, null)
+)
+
+select item_id, subject, before, after, unnest(range(n_ratings)) as copy_no
+from paired

@@ -1,0 +1,12 @@
+-- What does each place say about licence and access?
+select
+    concat(scope, ': ', place) as subject,
+    string_agg(coalesce(spdx, stated), ', ' order by stated) as value
+from licences
+group by scope, place
+union all
+select
+    concat('access: ', dimension, '=', slice) as subject,
+    string_agg(access, ', ' order by access) as value
+from access_terms
+group by dimension, slice
