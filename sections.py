@@ -341,6 +341,7 @@ class Design(Section):
 
 class Thresholds(Section):
     max_bias: Share = 0.10
+    max_shift: Annotated[float, Field(ge=0)] = 0.25
     min_alpha: Annotated[float, Field(ge=-1, le=1)] = 0.667
     max_kappa_gap: Share = 0.30
     min_items: Annotated[int, Field(ge=1, le=10**9)] = 20

@@ -18,7 +18,7 @@ STEPS = (
     ("rebuild", None, "from printed_results"),
     ("tails", None, "select 1 from system_confusion union all select 1 from scorer_counts"),
     ("feature_tests", "shortcuts", "from feature_counts"),
-    ("dawid_skene", "dawid_skene", "from annotator_counts"),
+    ("dawid_skene", "dawid_skene", "from label_vote_counts"),
 )
 
 

@@ -19,6 +19,8 @@ from ..warehouse import Connection, column, explained, holds_gated_text, not_ava
 
 MAX_QUERY_SECONDS = 300
 SPELT_FREELY = ("dimension", "slice", "label")
+NAMES = ("task", *SPELT_FREELY, "annotator", "system", "lexicon", "coefficient", "predictor")
+NO_ROW = "no row fits it"
 
 
 @contextmanager
@@ -78,7 +80,7 @@ def _compute(connection: Connection, query: str, is_gated: bool) -> tuple[float 
     except duckdb.Error as error:
         raise InputError(explained(connection, error, is_gated)) from None
     if len(rows) != 1:
-        return None, "several rows with different values fit it" if rows else "no row fits it"
+        return None, "several rows with different values fit it" if rows else NO_ROW
     if len(rows[0]) != 1:
         raise InputError("the query must return one column")
     (value,) = rows[0]
@@ -91,6 +93,17 @@ def _compute(connection: Connection, query: str, is_gated: bool) -> tuple[float 
     if value is None or not math.isfinite(value):
         return None, "the value is undefined on this release"
     return float(value), None
+
+
+def _misspelling(connection: Connection, view: str, where: dict[str, str]) -> str | None:
+    """The first name in a claim's conditions that its view does not have."""
+    for name in (name for name in NAMES if name in where):
+        known = column(
+            connection, f"select distinct {name} from {view} where {name} is not null order by 1"
+        )
+        if fold(where[name]) not in map(fold, known):
+            return f"{view} has " + unknown(name, where[name], known).rstrip(".")
+    return None
 
 
 def evaluate(connection: Connection, release: Release) -> None:
@@ -106,6 +119,8 @@ def evaluate(connection: Connection, release: Release) -> None:
                 note = f"it describes version {claim.version}, not {release.version or 'this one'}"
             elif query and not claim.unverifiable:
                 computed, note = _compute(connection, query, is_gated)
+                if claim.view and note == NO_ROW:
+                    note = _misspelling(connection, claim.view, where) or note
         except InputError as error:
             raise InputError(f"claim {claim.id!r}: {error}") from None
         low, high, is_strict = parse_claimed(claim.printed, claim.tolerance)

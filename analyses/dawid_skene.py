@@ -9,7 +9,7 @@ from ..warehouse import Connection, records
 
 MAX_ITERATIONS = 100
 TOLERANCE = 1e-5
-SMOOTHING = 1.0
+SMOOTHING = 4.0
 MAX_CELLS = 200_000_000
 
 
@@ -24,7 +24,7 @@ def fit(
     """Expectation-maximisation from the vote shares, on ratings numbered from 0.
 
     Returns probabilities by [true label, item], and confusions by [true label, rater, answer].
-    Each confusion row is shrunk towards the whole panel's by one rating's worth, so that someone
+    Each confusion row is shrunk towards the whole panel's by a few ratings' worth, so that someone
     with few ratings is taken to be ordinary, and no probability is ever zero.
     """
     n_items, n_raters = items.max() + 1, raters.max() + 1
@@ -54,58 +54,41 @@ def fit(
     return truth, confusion
 
 
-def _store(connection: Connection, table: str, query: str, **columns: Any) -> None:
-    connection.register("_fitted", columns)
+def _store(connection: Connection, table: str, query: str, columns: dict[str, Any]) -> None:
+    connection.register("fitted", columns)
     connection.execute(f"insert into {table} by name {query}")
-    connection.unregister("_fitted")
+    connection.unregister("fitted")
 
 
 def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
-    rated = f"from item_votes where task_no = {task_no} and n_ratings > 0"
-    found = connection.execute(
-        f"select item_no, coalesce(gold_no, -1) as gold_no, n_ratings {rated}"
-    ).fetchnumpy()
-    item_nos, gold = np.asarray(found["item_no"]), np.asarray(found["gold_no"])
-    ballots = np.asarray(
-        connection.execute(f"select unnest(ballots) as b {rated}").fetchnumpy()["b"]
-    )
-    items = np.repeat(np.arange(len(gold)), np.asarray(found["n_ratings"]))
-    # Gold takes part as rater 0, a number that no annotator has.
-    has_gold = np.flatnonzero(gold >= 0)
-    raters, labels = np.divmod(np.r_[ballots, gold[has_gold]], n_labels)
-    truth, confusion = fit(np.r_[items, has_gold], raters, labels, n_labels)
-    estimates = {"item_no": item_nos, "estimate_no": truth.argmax(axis=0)}
-    reference = connection.execute(
-        f"select item_no, gold_no from item_gold where task_no = {task_no}"
-    ).fetchnumpy()
-    _, ours, theirs = np.intersect1d(item_nos, reference["item_no"], True, return_indices=True)
-    doubt = np.full(len(gold), np.nan)
-    doubt[ours] = 1 - truth[np.asarray(reference["gold_no"])[theirs], ours]
-    _store(
-        connection,
-        "label_estimates",
-        f"""select v.task_no, f.item_no, f.estimate_no,
-            if(isnan(f.doubt), null, f.doubt) as p_gold_wrong
-        from _fitted as f
-        join item_votes as v on v.task_no = {task_no} and f.item_no = v.item_no
-        join profile_majorities as m on v.task_no = m.task_no and v.profile_no = m.profile_no
-        where m.n_top_votes < v.n_ratings or m.majority_no != v.gold_no""",
-        doubt=doubt,
-        **estimates,
-    )
-    true_no, rater_no, label_no = np.indices(confusion.shape).reshape(3, -1)
-    is_present = np.bincount(raters)[rater_no] > 0
-    _store(
-        connection,
-        "confusion_estimates",
-        f"select {task_no} as task_no, * exclude (is_present) from _fitted where is_present and "
-        "rater_no > 0",
-        true_no=true_no,
-        rater_no=rater_no,
-        label_no=label_no,
-        probability=confusion.ravel(),
-        is_present=is_present,
-    )
+    connection.execute(f"""
+        create or replace temp table rated as
+        select v.task_no, v.item_no, coalesce(g.gold_no, -1) as gold_no, v.n_ratings, v.ballots,
+            m.n_top_votes < v.n_ratings or m.majority_no != g.gold_no as is_disputed
+        from item_votes as v
+        join profile_majorities as m using (task_no, profile_no)
+        left join item_gold as g on v.task_no = g.task_no and v.item_no = g.item_no
+        where v.task_no = {task_no}""")
+    found: Any = connection.execute("select item_no, gold_no, n_ratings from rated").fetchnumpy()
+    ballots: Any = connection.execute("select unnest(ballots) as ballot from rated").fetchnumpy()
+    gold, places = found["gold_no"], np.arange(len(found["gold_no"]))
+    # Ratings without an annotator are all rater 0, and so share one confusion.
+    raters, labels = np.divmod(ballots["ballot"], n_labels)
+    truth, confusion = fit(np.repeat(places, found["n_ratings"]), raters, labels, n_labels)
+    estimates = {
+        "item_no": found["item_no"],
+        "estimate_no": truth.argmax(axis=0),
+        "doubt": 1 - truth[gold, places],
+    }
+    disputed = """
+        select task_no, item_no, estimate_no, if(gold_no >= 0, doubt, null) as p_gold_wrong
+        from fitted join rated using (item_no) where is_disputed"""
+    _store(connection, "label_estimates", disputed, estimates)
+    cells = np.indices(confusion.shape).reshape(3, -1)
+    columns = dict(zip(("true_no", "rater_no", "label_no"), cells, strict=True))
+    columns |= {"probability": confusion.ravel(), "n_rated": np.bincount(raters)[cells[1]]}
+    seen = f"select {task_no} as task_no, * exclude (n_rated) from fitted where n_rated > 0"
+    _store(connection, "confusion_estimates", seen, columns)
 
 
 def run(connection: Connection) -> None:

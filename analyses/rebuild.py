@@ -53,10 +53,12 @@ def _obstacle(row: dict[str, Any], bounds: Bounds) -> str | None:
         return "only binary tasks with a positive label can be rebuilt"
     if row["n"] is not None and not 0 < row["n"] <= row["n_items"]:
         return f"its n is {row['n']:,}, and the release has {row['n_items']:,} such items"
+    if row["has_off_scale"]:
+        return "its predictions have answers off the scale, which no two-by-two matrix holds"
     return None if bounds else "none of its metrics is known"
 
 
-def judge(row: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
+def judge(row: dict[str, Any], bounds: Bounds, splits: list[dict[str, Any]]) -> dict[str, Any]:
     if obstacle := _obstacle(row, bounds):
         return {"status": "untestable", "note": obstacle}
     positives, negatives = row["n_positives"], row["n_items"] - row["n_positives"]
@@ -66,6 +68,16 @@ def judge(row: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
         status = "consistent" if found.n_found else "untestable"
         return {"status": status, "note": "too many matrices to count"}
     if not found.n_found:
+        # Most papers score on one split, and their tables do not say so.
+        for split in splits if row["dimension"] == "all" else ():
+            yes, size = split["n_label"], split["n_items"]
+            if (
+                split["task"] == row["task"]
+                and row["n"] in (None, size)
+                and search(bounds, yes, size - yes, size, stop_at_first=True).n_found
+            ):
+                note = f"it fits {split['dimension']}={split['slice']}; give the row that slice"
+                return {"status": "untestable", "note": note}
         diagnosis = _diagnose(bounds, positives, negatives, n, row["n"] is not None)
         return {"status": "inconsistent", "n_solutions": 0} | diagnosis
     cells = found.example if found.n_found == 1 and found.example else ()
@@ -78,8 +90,22 @@ def run(connection: Connection) -> None:
     for cell in records(connection, "from printed_results where value is not null order by rowid"):
         interval = (cell["value"] - cell["half_unit"], cell["value"] + cell["half_unit"])
         bounds.setdefault(cell["result_no"], {})[cell["metric"]] = interval
+    splits = records(
+        connection,
+        """
+        from base_rates join dimensions using (dimension) where is_split and is_positive
+        order by slice != 'test', slice""",
+    )
+    printed = records(
+        connection,
+        """
+        select *, (task, system) in (
+            select (task, system) from system_confusion where predicted is null
+        ) as has_off_scale
+        from printed_rows order by result_no""",
+    )
     rows = [
-        {"result_no": row["result_no"]} | judge(row, bounds.get(row["result_no"], {}))
-        for row in records(connection, "from printed_rows order by result_no")
+        {"result_no": row["result_no"]} | judge(row, bounds.get(row["result_no"], {}), splits)
+        for row in printed
     ]
     insert(connection, "rebuilds", rows)

@@ -81,8 +81,10 @@ def joined_text(fields: list[str]) -> str:
     """An item's text fields as one text; NULL if they are all blank."""
     if not fields:
         return "cast(null as varchar)"
-    text = fields[0] if len(fields) == 1 else f"concat_ws(chr(10), {', '.join(fields)})"
-    return f"case when is_filled({text}) then {text} end"
+    filled = [f"coalesce({field}, '')" for field in fields]
+    # A record separator keeps the fields apart, for phrases and for duplicates.
+    text = fields[0] if len(fields) == 1 else f"concat_ws(chr(30), {', '.join(filled)})"
+    return f"case when {' or '.join(f'is_filled({field})' for field in fields)} then {text} end"
 
 
 def store_annotator_attributes(reader: Reader, stored: Stored) -> None:

@@ -13,6 +13,16 @@ from .release import Release
 
 NO_LICENCE = {"none", "no licence", "no license", "missing"}
 LICENCE_FILES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "LICENCE.md", "COPYING")
+# Short names that have only one SPDX id.
+SHORT_NAMES = {
+    "cc0": "CC0-1.0",
+    "cc-zero-1.0": "CC0-1.0",
+    "odbl": "ODbL-1.0",
+    "odc-by": "ODC-By-1.0",
+    "pddl": "PDDL-1.0",
+    "bsd-2": "BSD-2-Clause",
+    "bsd-3": "BSD-3-Clause",
+}
 # Phrases that identify the full text of a common licence, the more specific first.
 TEXTS = {
     r"permission is hereby granted, free of charge.*the above copyright notice": "MIT",
@@ -44,11 +54,13 @@ def spdx_id(stated: str) -> str | None:
     """The SPDX id that a name such as "CC BY 4.0" or "Apache License 2.0" stands for."""
     from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
-    words = re.sub(
-        r"(?i)\b(the|licen[sc]e|version|international)\b|,|\bv(?=\d)", " ", stated
-    ).split()
-    dashed = "-".join(words).replace("_", "-")
-    for spelling in (stated, dashed, f"{dashed}.0", _creative_commons(stated.lower()) or ""):
+    plain = re.sub(r"^.*creativecommons\.org/\w+/|/(deed|legalcode).*", "", stated.lower())
+    plain = re.sub(r"creative commons|^(?=by\b|zero\b)", "cc ", plain)
+    plain = re.sub(r"\b(the|licen[sc]e|version|international)\b|v(?=\d)|[,/_–-]", " ", plain)
+    dashed = "-".join(re.sub(r"(?<=[a-z]{3})(?=\d)", " ", plain).split())
+    # One name of several would hide the others.
+    spelt_out = None if re.search(r"\b(and|or)\b", plain) else _creative_commons(stated.lower())
+    for spelling in (stated, SHORT_NAMES.get(dashed, dashed), f"{dashed}.0", spelt_out or ""):
         try:
             found = str(canonicalize_license_expression(spelling))
         except InvalidLicenseExpression:

@@ -24,6 +24,7 @@ def markdown_rows(lines: Iterable[str]) -> list[Row]:
 
 
 def _markdown_text(cell: str) -> str:
+    cell = re.sub(r"(?<=\d)<sub>±?", " ±", cell)
     plain = re.sub(r"<sup>.*?</sup>|</?(?:b|i|u|ins|em|strong|sub)>|[*`]", "", cell).strip()
     return re.sub(r"\\(.)", r"\1", re.sub(r"^(_{1,2})(.+?)\1$", r"\2", plain))
 
@@ -55,6 +56,8 @@ def _latex_text(cell: str) -> str:
     text = re.sub(
         r"\\multirow(?:\[\w\])?\{[^{}]*\}(?:\{[^{}]*\}|\*)|\^(?:\{[^{}]*\}|\\?\w+|\*)", "", cell
     )
+    # A subscript on a number is its spread; on a name, as in F_1, it is part of the name.
+    text = re.sub(r"(?<=\d)[}$]*(?:_|\\textsubscript)(?![^{]*\\pm)(?!\{[^}]*\\pm)", " ±", text)
     text = re.sub(r"(?<!\\)_|\\[,;!]", "", text)
     for command, symbol in SYMBOLS.items():
         text = text.replace(command, symbol)

@@ -22,6 +22,9 @@ RELATIONS = {
     "fewer than": "<",
     "~": "~",
     "≈": "~",
+    "less than": "<",
+    "approximately": "~",
+    "around": "~",
     "about": "~",
 }
 ABOUT = 0.05
@@ -47,7 +50,7 @@ def parse_printed(text: str, *, may_group: bool = True) -> Printed:
 
 def parse_claimed(text: str, tolerance: float | None) -> tuple[float | None, float | None, bool]:
     """The least and greatest value that a claim allows, and whether those are excluded."""
-    text = text.strip().lower()
+    text = re.sub(r"^(.+)\+$", r">= \1", text.strip().lower())
     prefix = next((prefix for prefix in RELATIONS if text.startswith(prefix)), "")
     printed = parse_printed(text.removeprefix(prefix))
     relation, value = RELATIONS.get(prefix, ""), printed.value

@@ -48,6 +48,7 @@ KNOWN = {
     for alias in (name.replace("_", ""), *aliases)
 }
 BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "na", "nan"}
+SPREAD = re.compile(r"±|\+/?-|\d%?\s*\(\s*[\d.,]+%?\s*\)")
 SUMMARY_ROWS = {"total", "average", "avg", "mean", "median", "overall"}
 POOLED = {"pooled", "single", "none"}
 
@@ -65,28 +66,37 @@ def _number(place: str, name: str, cell: str) -> Printed:
         printed = parse_printed(number, may_group=name not in RATES)
     except ValueError:
         raise InputError(f"{place}: {name} is {cell!r}, which is not a number") from None
-    if name not in RATES and (printed.value % 1 or printed.value < 0) and name == "n":
+    if name == "n" and (printed.value % 1 or not 0 <= printed.value < 1e18):
         raise InputError(f"{place}: n is {cell!r}, which is not a count")
     return printed
 
 
-def _percent_columns(rows: list[dict[str, Printed]], marked: set[str], spec: Results) -> set[str]:
-    """The columns in percent: marked, mostly above 1, or as finely printed as those that are."""
+def _factors(rows: list[dict[str, Printed]], marked: set[str], spec: Results) -> dict[str, Decimal]:
+    """What to multiply each column by. One that could be in percent or not is left out."""
     columns: dict[str, list[Printed]] = {}
     for row in rows:
         for name, printed in row.items():
-            if name in RATES and not printed.is_percent:
-                columns.setdefault(name, []).append(printed)
-    if spec.unit:
-        return set(columns) if spec.unit == "percent" else set()
-    found = marked | {
-        name
-        for name, cells in columns.items()
-        if 2 * sum(abs(c.value) > 1 for c in cells) >= len(cells)
-    }
-    units = {cell.half_unit for name in found for cell in columns.get(name, [])}
-    return found | {
-        name for name, cells in columns.items() if {c.half_unit for c in cells} <= units
+            columns.setdefault(name, []).extend([printed] * (not printed.is_percent))
+    rates = {name: cells for name, cells in columns.items() if name in RATES and cells}
+    percents = set(rates) if spec.unit == "percent" else set()
+    unsure = set()
+    if not spec.unit:
+        large = {
+            n
+            for n, cells in rates.items()
+            if 2 * sum(abs(c.value) > 1 for c in cells) >= len(cells)
+        }
+        percents = marked | large
+        units = {cell.half_unit for name in percents for cell in rates.get(name, [])}
+        alike = {
+            n for n, cells in rates.items() if {c.half_unit for c in cells} <= units
+        } - percents
+        # Beside 76.0, 0.8 is a percentage too. Beside 76.00, 0.49 may be either.
+        unsure = {name for name in alike if rates[name][0].half_unit < Decimal("0.05")}
+        percents |= alike
+    return {
+        name: Decimal("0.01") if name in percents & RATES.keys() else Decimal(1)
+        for name in columns.keys() - unsure
     }
 
 
@@ -122,7 +132,7 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
             dimension = manifest.dimension(cells.get("dimension", "all"))
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
-        is_mean = any(re.search(r"±|\+/?-", cell) for cell in scores.values())
+        is_mean = any(SPREAD.search(cell) for cell in scores.values())
         is_mean = is_mean or fold(system).rstrip(".") in SUMMARY_ROWS
         aggregation = fold(cells.get("aggregation") or ("mean" if is_mean else spec.aggregation))
         described.append(
@@ -141,14 +151,13 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
             )
         )
         numbers.append({n: _number(place, n, c) for n, c in scores.items() if n in RATES | COUNTS})
-    percents = _percent_columns(numbers, {n for h, n in headers.items() if "%" in h}, spec)
+    factors = _factors(numbers, {n for h, n in headers.items() if "%" in h}, spec)
     rows = []
     for (scores, shared), parsed in zip(described, numbers, strict=True):
         for name, cell in scores.items():
             rows.append(shared | {"metric": name, "printed": cell})
-            if printed := parsed.get(name):
-                is_percent = name in percents and name in RATES and not printed.is_percent
-                factor = Decimal("0.01") if is_percent else 1
+            if (printed := parsed.get(name)) and name in factors:
+                factor = 1 if printed.is_percent else factors[name]
                 rows[-1]["value"] = float(printed.value * factor)
                 rows[-1]["half_unit"] = float(printed.half_unit * factor)
     return rows

@@ -72,6 +72,12 @@ REPORTS = {
         "abs(bias) desc, annotator, label",
         POSITIVE,
     ),
+    "shifts": Report(
+        "scale_shifts",
+        "Annotators and systems against the reference, on an ordered scale",
+        f"rater n_items:items shift {INTERVAL} rmse correlation",
+        "is_system, abs(shift) desc, rater",
+    ),
     "calibration": Report(
         "annotator_comparisons",
         "Each annotator against their peers on the same items",

@@ -108,9 +108,21 @@ create macro spaced_words(words) as trim(regexp_replace(
     '[\s\p{Z}]{2,}', ' ', 'g'
 ));
 
+-- The words alone, in lower case. A CJK character is a word of its own.
 create macro plain_words(words) as list_filter(
-    string_split(regexp_replace(lower(composed(words)), '[^\p{L}\p{N}\p{M} ]+', ' ', 'g'), ' '),
+    string_split(
+        regexp_replace(
+            lower(composed(words)),
+            '([\x{3040}-\x{30ff}\x{4e00}-\x{9fff}])|[^\p{L}\p{N}\p{M} ]+', ' \1 ', 'g'
+        ),
+        ' '
+    ),
     lambda word: word != ''
+);
+
+-- The share of the shorter list that is in the other; 1 if both are empty.
+create macro overlap(a, b) as coalesce(
+    ratio(len(list_intersect(a, b)), least(len(a), len(b))), if(len(a) = len(b), 1, 0)
 );
 
 -- Three decimals for messages. The nudge prints a half upwards, whichever side a double fell on.

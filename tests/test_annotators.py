@@ -1,7 +1,9 @@
 import random
 
+import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 from studies import BINARY, clean_rows, failures, flipped, keyed, one, rows
 
 
@@ -213,3 +215,37 @@ def test_taxonomy_faults(study):
     }
     assert len(failures(built, "taxonomy")) == 2
     assert rows(built, "from gold_labels where task = 'sub'") == []
+
+
+@pytest.mark.parametrize("labels", [range(13), []], ids=["declared", "continuous"])
+@pytest.mark.parametrize("shift", [0, 2])
+def test_an_ordered_scale_is_judged_by_distance(study, labels, shift):
+    rng = np.random.default_rng(0)
+    gold = rng.integers(1, 10, 200)
+    a, b, c = (gold + rng.integers(-1, 2, 200) + own for own in (0, 0, shift))
+    study.scale(labels, "interval").gold(gold).rated(A=a, B=b, C=c)
+    built = study.add("predictions", [{"item_id": n, "label": x} for n, x in enumerate(c)]).load()
+    test = stats.ttest_rel(c, gold)
+    for row in rows(built, "from scale_shifts where rater in ('C', 'predictions')"):
+        assert (row["ci_low"], row["ci_high"]) == approx(tuple(test.confidence_interval()))
+        assert row["correlation"] == approx(stats.pearsonr(c, gold)[0])
+        assert row["rmse"] == approx(np.mean((c - gold) ** 2) ** 0.5)
+    assert one(built, "select count(*) from scale_shifts") == 4
+    found = [f["key"] for f in failures(built) if f["suite"] == "labels"]
+    assert found == ["labels.scale_shift:label/C"] * bool(shift)
+
+
+@pytest.mark.parametrize(("n_found", "n_findings"), [(14, 1), (70, 0)])
+def test_missing_most_of_a_rare_label(study, n_found, n_findings):
+    study.gold(["yes"] * 80 + ["no"] * 920).rated(A=["yes"] * n_found + ["no"] * (1000 - n_found))
+    assert len(failures(study.load(), "missed_positives")) == n_findings
+
+
+def test_one_contrary_annotator_does_not_get_the_others_accused(study):
+    _, marks = clean_rows(rate=0.2)
+    for row in marks[2::3]:
+        row["label"] = flipped(row["label"])
+    built = study.add("annotations", marks).load()
+    assert [f["key"][-1] for f in failures(built, "better_than_chance")] == ["C"]
+    verdicts = keyed(built, "select annotator, verdict from annotator_bias where label = 'yes'")
+    assert verdicts == {"A": "like most", "B": "like most", "C": "runs high"}

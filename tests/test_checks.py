@@ -78,7 +78,7 @@ def make_rare(release):
 
 FAULTS = {
     "vocabulary": (lambda r: r.marks[0].update(label="maybe"), '"maybe"'),
-    "prediction_vocabulary": (lambda r: r.said[0].update(label="?"), "S gave 1 answer"),
+    "prediction_vocabulary": (lambda r: r.said[0].update(label="?"), "1 answer off the scale"),
     "gold_complete": (lambda r: r.items[0].update(label=""), "1 item"),
     "rows_read": (
         lambda r: r.add("scorers", "item_id,x\nnobody,1\n", scorers=["x"]),
@@ -121,12 +121,20 @@ FAULTS = {
     ),
     "text_available": (lambda r: r.items[0].update(text=""), "1 of 240"),
 }
-PLANTED_ELSEWHERE = {"selection", "forecasts", "group_agreement", "tied_votes"}
+PLANTED_ELSEWHERE = {
+    "scale_shift",
+    "missed_positives",
+    "selection",
+    "forecasts",
+    "group_agreement",
+    "tied_votes",
+}
 
 
 def test_a_clean_release_passes_every_check(tmp_path):
     found = Clean(tmp_path).built().validate()
     assert found[found.status != "pass"][["check", "status"]].to_numpy().tolist() == [
+        ["scale_shift", "skipped"],
         ["group_agreement", "skipped"],
         ["tied_votes", "skipped"],
     ]

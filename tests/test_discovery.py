@@ -263,3 +263,30 @@ def test_confusions_are_estimated_without_gold(study):
         "select annotator, probability from annotator_confusion where true_label = 'yes' and label = 'yes'",
     )
     assert recall == approx({"A": 0.49, "B": 0.97, "C": 0.97}, abs=0.07)
+
+
+def test_what_counts_as_the_same_text(study):
+    gold, _ = clean_rows(n_items=3)
+    chinese = "".join(chr(0x4E00 + 7 * n) for n in range(60))
+    fields = [
+        (gold[0]["text"], "it rains"), (gold[0]["text"], "dogs bark"), ("great 😀", ""), ("great 😡", ""),
+        (chinese, ""), (chinese[:-1] + "的", ""), ("Same, words", "x"), ("same words", "x"),
+    ]  # fmt: skip
+    found = [
+        {"item_id": n, "p": p, "h": h, "label": "no", "split": "train"}
+        for n, (p, h) in enumerate(fields)
+    ]
+    found[-1] |= {"label": "", "split": "test"}
+    built = study.add("gold", found, text=["p", "h"], slices=["split"]).load(analyse=True)
+    assert keyed(built, "select item_a, (kind, crosses_splits) from near_duplicates") == {
+        "4": ("near", False),
+        "6": ("exact", True),
+    }
+
+
+def test_a_shortcut_is_flagged_under_a_floor_near_one(study):
+    found = [{"item_id": n, "src": n < 24, "label": "no" if n < 24 else "yes"} for n in range(300)]
+    assert one(
+        study.add("gold", found, slices=["src"]).load(analyse=True),
+        "select is_flagged from shortcuts",
+    )

@@ -252,3 +252,44 @@ def test_a_million_items_are_searched_without_listing_matrices():
         {"accuracy": (0.7995, 0.8005), "recall": (0.5995, 0.6005)}, 200_000, 800_000, 1_000_000
     )
     assert found.is_exhaustive and found.n_found == 201 * 1001
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "status"),
+    [
+        ("t.csv", "system,precision,recall,f1\nS,75.3 (1.2),60.4 (0.8),66.1 (0.9)\n", "untestable"),
+        (
+            "t.tex",
+            "system & P & R \\\\ S & $75.0_{2}$ & 60.4\\textsubscript{1.3} \\\\",
+            "untestable",
+        ),
+        ("t.csv", "system,accuracy,f1,mcc,bias\nS,76.00,66.67,0.49,-0.08\n", "consistent"),
+        ("t.csv", "system,accuracy,f1,bias\nS,77.0,70.9,-1.0\n", "consistent"),
+    ],
+)
+def test_honest_tables_are_not_accused(study, name, table, status):
+    built = study.gold(FORTY_SIXTY).add("results", table, name).load()
+    assert one(built, "select status from rebuilt_results") == status
+
+
+def test_a_row_that_fits_a_split_is_not_accused(study):
+    found = [
+        {"item_id": n, "label": x, "split": "train" if n > 99 else "test"}
+        for n, x in enumerate(FORTY_SIXTY + ["no"] * 71)
+    ]
+    study.add("gold", found, split="split").add("results", "system,accuracy,f1\nS,0.7600,0.6667\n")
+    row = one(study.load(), "from rebuilt_results")
+    assert row["status"] == "untestable" and "split=test" in row["note"]
+
+
+def test_a_misspelt_claim_says_so(study):
+    claim = {
+        "id": "c",
+        "printed": "1",
+        "view": "base_rates",
+        "where": {"label": "yess"},
+        "column": "rate",
+    }
+    assert "Did you mean 'yes'" in one(
+        study.gold(["no"]).load(claims=[claim]), "select note from claims"
+    )

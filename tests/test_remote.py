@@ -186,6 +186,20 @@ def test_a_local_licence_file_and_card_conflict_only_within_a_scope(study):
 
 
 def test_licence_names():
-    names = {"CC BY 4.0": "CC-BY-4.0", "Apache License, Version 2.0": "Apache-2.0", "The MIT License": "MIT", "gpl-3.0": "GPL-3.0-only",
-             "Creative Commons Attribution-NonCommercial 4.0 International": "CC-BY-NC-4.0", "research only": None}  # fmt: skip
+    names = {
+        "CC BY 4.0": "CC-BY-4.0",
+        "CC BY–SA 4.0": "CC-BY-SA-4.0",
+        "Creative Commons BY 4.0": "CC-BY-4.0",
+        "https://creativecommons.org/licenses/by-nc/4.0/": "CC-BY-NC-4.0",
+        "Creative Commons Attribution-NonCommercial 4.0 International": "CC-BY-NC-4.0",
+        "CC0": "CC0-1.0",
+        "Apache License, Version 2.0": "Apache-2.0",
+        "Apache2.0": "Apache-2.0",
+        "The MIT License": "MIT",
+        "GPLv3": "GPL-3.0-only",
+        "odc-by": "ODC-By-1.0",
+        "BSD-3": "BSD-3-Clause",
+        "Creative Commons Attribution 4.0 and MIT": None,
+        "research only": None,
+    }
     assert {name: spdx_id(name) for name in names} == names

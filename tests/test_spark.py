@@ -19,6 +19,7 @@ CLUSTER = ["--engine", "spark", "--master", "local-cluster[2,1,1024]"]
 VIEWS = [
     "base_rates", "baselines", "annotator_bias", "pair_agreement", "agreement", "lexicon_scores", "system_scores",
     "claim_results", "rebuilt_results", "faults", "text_coverage", "adjudication", "confidence_accuracy",
+    "scale_shifts",
 ]  # fmt: skip
 
 

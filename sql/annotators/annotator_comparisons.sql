@@ -4,8 +4,8 @@
 -- disagreement in each direction.
 -- .reference_rate: the reference's rate on the same items
 -- .bias: annotator_rate less reference_rate
--- .verdict: in line (the interval is within max_bias), runs high or runs low (it excludes 0), or
---   too early to tell
+-- .verdict: in line (the interval is within max_bias), runs high or runs low (it excludes 0),
+--   like most (it excludes 0 but not the median annotator's gap from peers), or too early to tell
 with panels as (
     select task, dimension, slice, annotator, reference, cast(sum(n_said) as bigint) as n_items
     from annotator_counts
@@ -23,13 +23,20 @@ gaps as (
         sqrt((
             (coalesce(c.n_said - 2 * c.both_sum + c.reference_squares, 0) + 2) / (p.n_items + 2)
             - centre * centre
-        ) / (p.n_items + 2)) as se
+        ) / (p.n_items + 2)) as se,
+        -- One outlier drags every peer's gap the other way.
+        case
+            when p.reference = 'peers' and count(*) over panel > 2
+                then median(coalesce(c.n_said - c.reference_sum, 0) / p.n_items) over panel
+            else 0
+        end as usual
     from panels as p
     inner join task_labels as l on p.task = l.task
     left join annotator_counts as c
         on
             p.task = c.task and p.dimension = c.dimension and p.slice = c.slice
             and p.annotator = c.annotator and p.reference = c.reference and l.label = c.label
+    window panel as (partition by p.task, p.dimension, p.slice, p.reference, l.label)
 )
 
 select
@@ -48,9 +55,11 @@ select
     least(g.centre + z95() * g.se, 1) as ci_high,
     case
         when g.n_items < k.min_items then 'too early to tell'
-        when ci_low >= -k.max_bias and ci_high <= k.max_bias then 'in line'
-        when ci_low > 0 then 'runs high'
-        when ci_high < 0 then 'runs low'
+        when ci_low >= -k.max_bias and ci_high <= k.max_bias and 2 * g.n_said >= g.reference_sum
+            then 'in line'
+        when ci_low > greatest(g.usual, 0) then 'runs high'
+        when ci_high < least(g.usual, 0) then 'runs low'
+        when ci_low > 0 or ci_high < 0 then 'like most'
         else 'too early to tell'
     end as verdict
 from gaps as g

@@ -1,5 +1,5 @@
 -- What is each task's scale?
--- Row: one label of one task: as declared, or as found in gold and annotations if none is.
+-- Row: one label of one task: as declared, or as found in the files if none is.
 -- .scale_value: the label's number on an interval or ratio scale, else its place in the order
 with found as (
     select distinct
@@ -8,7 +8,7 @@ with found as (
     from spelling_values as v
     inner join questions as q on v.question_no = q.question_no
     inner join tasks as t on v.question_no = t.question_no
-    where q.is_open and v.source_no < 2 and v.label is not null
+    where q.is_open and (v.source_no < 2 or t.is_continuous) and v.label is not null
 ),
 
 numbered as (

@@ -7,15 +7,16 @@
 -- .crosses_splits: whether they are in different splits
 -- .is_by_design: whether the manifest says that they share a text on purpose
 with described as (
-    select i.item_no, i.item_id, i.text_group, g.gold_no, s.slice as split
+    select
+        i.item_no,
+        i.item_id,
+        i.text_group,
+        g.gold_no,
+        nullif(label_key(split_part(i.cell_key, chr(31), d.first_column)), '') as split
     from item_rows as i
     left join item_gold as g on i.item_no = g.item_no and g.task_no = 0
-    left join (
-        select c.cell_no, c.slice
-        from sliced_cells as c
-        inner join dimensions as d on c.dimension = d.dimension
-        where d.is_split and c.slice != '(missing)'
-    ) as s on g.cell_no = s.cell_no
+    left join dimensions as d on d.is_split
+    where i.item_no in (select unnest([o.item_no_a, o.item_no_b]) from text_overlaps as o)
 )
 
 select

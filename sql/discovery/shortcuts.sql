@@ -96,7 +96,9 @@ select
     coalesce(d.is_tied_to_labels, false) as is_by_design,
     coalesce(
         p.p_value * count(*) over () <= k.max_shortcut_p
-        and s.held_out_f1 - greatest(s.floor_f1, s.guessing_f1) >= k.min_shortcut_margin
+        and s.held_out_f1 - greatest(s.floor_f1, s.guessing_f1)
+        -- A floor near 1 leaves no room for the whole margin.
+        >= least(k.min_shortcut_margin, (1 - s.floor_f1) / 3)
         and not is_by_design,
         false
     ) as is_flagged

@@ -18,7 +18,7 @@ with copies as (
 steps as (select unnest(range(1, 9)) as step),
 
 originals as (
-    select t.item_no, t.shingles
+    select t.item_no, t.shingles, string_split(t.joined_fields, chr(30)) as fields
     from text_copies as t
     inner join copies as c on t.item_no = c.item_no
     where c.turn = 1 and len(t.shingles) >= 6
@@ -67,7 +67,13 @@ measured as (
         p.item_no_a,
         p.item_no_b,
         len(list_intersect(a.shingles, b.shingles)) as n_shared,
-        ratio(n_shared, least(len(a.shingles), len(b.shingles))) as similarity
+        ratio(n_shared, least(len(a.shingles), len(b.shingles))) as similarity,
+        list_min(list_transform(
+            range(1, len(a.fields) + 1),
+            lambda i: overlap(
+                list_distinct(plain_words(a.fields[i])), list_distinct(plain_words(b.fields[i]))
+            )
+        )) as least_field_similarity
     from proposed as p
     inner join originals as a on p.item_no_a = a.item_no
     inner join originals as b on p.item_no_b = b.item_no
@@ -90,4 +96,9 @@ select
 from measured as m
 cross join settings as k
 where
-    m.n_shared >= 5 and m.similarity >= k.min_similarity or m.n_shared >= 20 and m.similarity >= 0.1
+    -- Items with several text fields often share one, such as a premise, on purpose.
+    coalesce(m.least_field_similarity, 1) >= k.min_similarity
+    and (
+        (m.n_shared >= 5 and m.similarity >= k.min_similarity)
+        or (m.n_shared >= 20 and m.similarity >= 0.1)
+    )

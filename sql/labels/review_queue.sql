@@ -1,6 +1,6 @@
 -- Which gold labels are most likely wrong?
 -- Row: one disputed item.
--- Formula: Dawid and Skene (1979), with gold as one more annotator.
+-- Formula: Dawid and Skene (1979), fitted to the ratings alone.
 -- Null: p_gold_wrong, on a tie without a gold file.
 -- .gold: the gold label; without a gold file, the majority
 -- .estimate: the most probable label

@@ -16,7 +16,11 @@ with answered as (
         v.spelling_no,
         v.source_no,
         t.task_no,
-        max(case when v.label = t.category then 1 else 0 end) as label_no
+        case
+            when bool_or(v.label = t.category) then 1
+            when bool_or(v.source_no >= 2 and v.label is null and not v.is_empty) then -1
+            else 0
+        end as label_no
     from spelling_values as v
     inner join tasks as t on v.question_no = t.question_no
     inner join questions as q on v.question_no = q.question_no

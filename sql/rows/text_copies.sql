@@ -1,25 +1,25 @@
 -- Which texts are the same, case, spacing and punctuation aside?
--- Row: one item with text, with its place among its copies.
+-- Row: one item with text.
 -- Needs: duplicates
 -- Build: table
 with worded as (
-    select item_no, text, plain_words(text) as words
-    from item_texts
-),
-
-shingled as (
     select
         item_no,
-        md5_number(if(len(words) = 0, text, array_to_string(words, ' '))) as text_key,
-        list_transform(words, lambda word: hash(word)) as codes
-    from worded
+        text,
+        -- Signs and emoji stay: they can be all that tells two labels apart.
+        trim(regexp_replace(
+            lower(composed(text)), '[\s.,;:!?"''“”‘’…]{2,}|[\t\n.,;:!?"''“”‘’…]', ' ', 'g'
+        )) as bare,
+        list_transform(plain_words(text), lambda word: hash(word)) as codes
+    from item_texts
 )
 
 select
     item_no,
-    text_key,
+    md5_number(if(bare = '', text, bare)) as text_key,
+    case when contains(text, chr(30)) then text end as joined_fields,
     list_distinct(list_transform(
         range(1, len(codes) - 1),
         lambda i: hash(codes[i] // 3 + codes[i + 1] // 5 + codes[i + 2] // 7)
     )) as shingles
-from shingled
+from worded

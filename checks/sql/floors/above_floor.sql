@@ -6,14 +6,14 @@
 -- Applies: exists (from floor_comparisons)
 -- Skipped: no F1, macro F1 or accuracy is known for any system
 with under as (
-    select c.*
+    select c.*, t.task_no, t.is_primary
     from floor_comparisons as c
+    inner join tasks as t on c.task = t.task
     cross join settings as s
     -- Predictions are judged on the whole release; a paper, on the slices that it prints.
     where c.best_margin < s.min_floor_margin and (c.dimension = 'all' or c.origin != 'scored')
     qualify
-        row_number()
-            over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin)
+        rank() over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin)
         = 1
 )
 
@@ -26,7 +26,8 @@ select
     format(
         'Always answering "{}" scores {} {}{}{}; {} {} it: {}.',
         max(predictor)[8:], replace(replace(metric, 'f1', 'F1'), '_', ' '), fixed(max(floor)),
-        in_slice(dimension, slice), if(is_complete, '', ' on the items answered'),
+        concat(if(task_no > 0, concat(' on ', task), ''), in_slice(dimension, slice)),
+        if(is_complete, '', ' on the items answered'),
         counted(count(*), 'system'),
         concat(if(count(*) = 1, 'is ', 'are '), if(min(best_margin) < 0, 'under', 'too near')),
         first_few(
@@ -34,7 +35,8 @@ select
             3,
             count(*)
         )
-    ) as message
+    ) as message,
+    if(is_primary, 'warning', 'info') as severity
 from under
-group by task, dimension, slice, metric, is_complete, key
-order by dimension != 'all', not is_complete, metric != 'f1', key
+group by task_no, is_primary, task, dimension, slice, metric, is_complete, key
+order by task_no, dimension != 'all', not is_complete, metric != 'f1', key

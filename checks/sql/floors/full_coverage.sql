@@ -11,8 +11,8 @@ select
     'all items' as expected,
     counted(s.n_items, 'item') as found,
     format(
-        '{} answered {} ({:.1f}%), so it is held to their floor and is not ranked.', s.system,
-        counted(s.n_items, 'item'), 100 * s.coverage
+        '{} answered {} on {} ({:.1f}%), so it is held to their floor and is not ranked.',
+        s.system, counted(s.n_items, 'item'), s.task, 100 * s.coverage
     ) as message
 from system_scores as s
 inner join tasks as t on s.task = t.task
@@ -25,5 +25,7 @@ select
     'none' as found,
     format('{} answered no item that has a gold label.', r.rater) as message
 from raters as r
-where r.is_system and r.rater not in (select c.system from system_confusion as c)
+where
+    r.is_system and r.rater not in (select c.system from system_confusion as c)
+    and r.rater not in (select v.rater from value_sums as v)
 order by value, key

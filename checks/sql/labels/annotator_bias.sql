@@ -6,14 +6,7 @@
 -- Rank: 30
 -- Applies: exists (from annotator_bias, settings where dimension = 'all' and n_items >= min_items)
 -- Skipped: no annotator with an id has min_items items to compare
-with declared_groups as (
-    select annotator, string_agg(group_name, '/' order by attribute) as group_name
-    from annotator_attributes
-    where is_meant_to_differ
-    group by annotator
-),
-
-judged as (
+with judged as (
     select
         b.*,
         t.is_primary,
@@ -27,9 +20,11 @@ judged as (
     from annotator_bias as b
     inner join tasks as t on b.task = t.task
     cross join settings as s
-    left join declared_groups as g on b.annotator = g.annotator
+    left join differing_groups as g on b.annotator = g.annotator
     where
         b.dimension = 'all' and b.label = coalesce(t.positive, b.label) and b.n_items >= s.min_items
+        -- On a longer ordered scale, scale_shift is the check that respects distance.
+        and (t.scale = 'nominal' or t.positive is not null)
     window peers as (partition by b.task, b.label, g.group_name)
 )
 

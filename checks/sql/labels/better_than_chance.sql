@@ -22,8 +22,5 @@ from annotator_quality as q
 inner join tasks as t on q.task = t.task
 where
     q.dimension = 'all' and q.is_at_chance and t.is_primary and t.category is null
-    and q.annotator not in (
-        select a.annotator from annotator_attributes as a
-        where a.is_meant_to_differ
-    )
+    and q.annotator not in (select g.annotator from differing_groups as g)
 order by q.kappa, key

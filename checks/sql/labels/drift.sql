@@ -11,19 +11,17 @@ select
     'a steady gap of 0' as expected,
     concat('runs ', d.direction, ' from rating ', d.onset) as found,
     format(
-        '{} drifts {} on {} from their rating {:,}; it first shows at rating {:,} ({}).',
-        d.annotator,
-        d.direction, d.task, d.onset, d.position, d.item_id
-    ) as message
+        '{} {} on {} from {}; it first shows at their rating {:,} ({}).',
+        d.annotator, concat(if(d.onset > s.min_items, 'drifts ', 'runs '), d.direction), d.task,
+        if(d.onset > s.min_items, format('rating {:,}', d.onset), 'the start'), d.position, d.item_id
+    ) as message,
+    if(d.onset > s.min_items, 'warning', 'info') as severity
 from annotator_drift as d
 cross join settings as s
 where
     d.position is not null
     and (
         d.onset > s.min_items
-        or d.annotator not in (
-            select a.annotator from annotator_attributes as a
-            where a.is_meant_to_differ
-        )
+        or d.annotator not in (select g.annotator from differing_groups as g)
     )
 order by d.position, key

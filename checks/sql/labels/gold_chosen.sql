@@ -3,8 +3,9 @@
 -- Expect: <= 0
 -- See: report review
 -- Rank: 57
--- Applies: exists (from adjudication where n_unchosen is not null)
--- Skipped: it needs both gold and annotations
+-- Applies: exists (from adjudication join tasks using (task)
+--   where n_unchosen is not null and (scale = 'nominal' or positive is not null))
+-- Skipped: it needs gold and annotations on a nominal or binary task
 with examples as (
     select t.task, list(k.item_id order by k.item_id) as item_ids
     from (
@@ -36,5 +37,7 @@ select
 from adjudication as a
 inner join tasks as t on a.task = t.task
 left join examples as e on a.task = e.task
-where a.dimension = 'all' and a.n_unchosen is not null and t.is_primary and not t.is_continuous
+where
+    a.dimension = 'all' and a.n_unchosen is not null and t.is_primary
+    and (t.scale = 'nominal' or t.positive is not null)
 order by a.n_unchosen desc, key asc

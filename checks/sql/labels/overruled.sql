@@ -3,8 +3,9 @@
 -- Expect: <= max_overruled
 -- See: report adjudication
 -- Rank: 58
--- Applies: exists (from adjudication, settings where n_majorities >= min_items)
--- Skipped: fewer than min_items items have both a gold label and a majority
+-- Applies: exists (from adjudication join tasks using (task), settings
+--   where n_majorities >= min_items and (scale = 'nominal' or positive is not null))
+-- Skipped: no nominal or binary task has min_items items with both a gold label and a majority
 select
     a.task as key,
     a.overruled_rate as value,
@@ -19,5 +20,7 @@ select
 from adjudication as a
 inner join tasks as t on a.task = t.task
 cross join settings as s
-where a.dimension = 'all' and a.n_majorities >= s.min_items and t.is_primary and not t.is_continuous
+where
+    a.dimension = 'all' and a.n_majorities >= s.min_items and t.is_primary
+    and (t.scale = 'nominal' or t.positive is not null)
 order by value desc, key asc

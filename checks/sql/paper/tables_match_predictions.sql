@@ -6,66 +6,50 @@
 -- Applies: exists (from printed_results join system_confusion using (task, system))
 -- Skipped: no printed system has predictions under the same name
 with scored as (
+    unpivot (
+        select
+            task, dimension, slice, system, n_items, is_complete, accuracy, precision, recall, f1,
+            macro_f1, macro_precision, macro_recall, bias, tp, fp, fn, tn, predicted_rate,
+            false_positive_rate,
+            1 - recall as false_negative_rate,
+            ratio(tn, n_items - tp - fn) as specificity
+        from system_scores
+    )
+    on columns(* exclude (task, dimension, slice, system, n_items, is_complete))
+    into name metric value score
+),
+
+cells as (
     select
-        task,
-        dimension,
-        slice,
-        system,
-        n_items,
-        is_complete,
-        unnest(
-            [
-                'accuracy',
-                'precision',
-                'recall',
-                'f1',
-                'macro_f1',
-                'macro_precision',
-                'macro_recall',
-                'bias',
-                'tp',
-                'fp',
-                'fn',
-                'tn'
-            ]
-        ) as metric,
-        unnest(
-            [
-                accuracy,
-                precision,
-                recall,
-                f1,
-                macro_f1,
-                macro_precision,
-                macro_recall,
-                bias,
-                tp,
-                fp,
-                fn,
-                tn
-            ]
-        ) as score
-    from system_scores
+        r.source,
+        r.system,
+        concat(r.task, in_slice(r.dimension, r.slice)) as place,
+        p.metric,
+        p.printed,
+        s.score,
+        abs(s.score - p.value) > p.half_unit + 1e-12 as does_differ
+    from printed_rows as r
+    inner join printed_results as p on r.result_no = p.result_no
+    left join scored as s
+        on
+            r.task = s.task and r.dimension = s.dimension and r.slice = s.slice
+            and r.system = s.system and p.metric = s.metric
+            and r.aggregation = 'pooled' and coalesce(r.n = s.n_items, s.is_complete)
+    where r.system in (select c.system from system_confusion as c)
 )
 
 select
-    concat(r.source, '/', r.system, '/', r.task, in_slice(r.dimension, r.slice)) as key,
-    count(*) as value,
-    string_agg(concat(p.metric, ' ', p.printed), ', ' order by p.metric) as expected,
-    string_agg(concat(p.metric, ' ', format('{:.4g}', s.score)), ', ' order by p.metric) as found,
-    format('{} ({}) prints {}; its predictions give {}.', r.system, r.source, expected, found)
-        as message
-from printed_rows as r
-inner join printed_results as p on r.result_no = p.result_no
-inner join scored as s
-    on
-        r.task = s.task
-        and r.dimension = s.dimension
-        and r.slice = s.slice
-        and r.system = s.system
-        and p.metric = s.metric
-where
-    r.aggregation = 'pooled' and coalesce(r.n = s.n_items, s.is_complete)
-    and abs(s.score - p.value) > p.half_unit + 1e-12
-group by r.source, r.system, r.task, r.dimension, r.slice
+    concat(source, '/', system, '/', place) as key,
+    sum(cast(does_differ as integer)) as value,
+    string_agg(concat(metric, ' ', printed), ', ' order by metric) filter (where does_differ)
+        as expected,
+    string_agg(format('{} {:.4g}', metric, score), ', ' order by metric) filter (where does_differ)
+        as found,
+    if(
+        value is null,
+        format('{} ({}) has no score that its predictions can be set against.', system, source),
+        format('{} ({}) prints {}; its predictions give {}.', system, source, expected, found)
+    ) as message
+from cells
+group by source, system, place
 order by key

@@ -1,19 +1,19 @@
 -- Every prediction is on its task's scale.
 -- Severity: warning
 -- Expect: <= 0
--- See: report scores
+-- See: report faults
 -- Rank: 27
 -- Applies: exists (from sources where role = 'predictions')
 -- Skipped: there are no predictions
 select
-    concat(task, '/', system) as key,
-    sum(n_items) as value,
+    concat(subject, '/', file) as key,
+    n_rows as value,
     'only declared labels' as expected,
-    counted(value, 'other answer') as found,
+    concat(details, ' on ', examples) as found,
     format(
-        '{} gave {} off the scale of {}, scored as wrong.', system, counted(value, 'answer'), task
+        '{} has {} off the scale of {}, scored as wrong: {}.',
+        file, counted(n_rows, 'answer'), subject, details
     ) as message
-from system_confusion
-where dimension = 'all' and predicted is null
-group by task, system
+from faults
+where fault = 'off_scale' and role = 'predictions'
 order by value desc, key asc
