@@ -1,6 +1,7 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
 import gc
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -102,14 +103,18 @@ def _print_findings(findings: "list[Finding]", output: Format, as_table: Callabl
         print_rows([field.name for field in fields(findings[0])], map(astuple, findings), output)
 
 
-def _refuse_to_overwrite(path: Path | None, kind: str, openings: tuple[bytes, ...]) -> None:
-    """An output file may replace an earlier one, never data or a warehouse."""
+def _refuse_to_overwrite(path: Path | None) -> None:
+    """A page or JUnit file may replace one that labelaudit wrote, and nothing else."""
     if path and not path.parent.is_dir():
         raise InputError(f"{path.parent}: no such folder")
     if path and path.exists() and path.stat().st_size:
         with path.open("rb") as file:
-            if not file.read(100).lstrip().lower().startswith(openings):
-                raise InputError(f"{path} exists and is not {kind}, so it was not replaced")
+            if not re.search(
+                rb'(name="generator" content|<testsuites name)="labelaudit"', file.read(300)
+            ):
+                raise InputError(
+                    f"{path} is not one of labelaudit's pages or reports, so it was not replaced"
+                )
 
 
 @app.command()
@@ -140,7 +145,7 @@ def audit(
     from .reports import verdict
     from .warehouse import reading
 
-    _refuse_to_overwrite(html, "an HTML page", (b"<!doctype", b"<html"))
+    _refuse_to_overwrite(html)
     path = _build(context, analyse)
     with reading(warehouse=path) as connection:
         with _progress() as progress:
@@ -150,6 +155,7 @@ def audit(
                 from .reports.page import page
 
                 progress("drawing")
+                _refuse_to_overwrite(html)
                 html.write_text(page(connection, findings), encoding="utf-8")
         _print_findings(findings, output, lambda: verdict.verdict(connection, findings, path))
     if any(finding.status == "crashed" for finding in findings):
@@ -272,7 +278,7 @@ def validate(
 
     if accept is not None and not accepted:
         raise InputError("--accept needs --accepted FILE to write to")
-    _refuse_to_overwrite(junit, "XML", (b"<?xml", b"<testsuite"))
+    _refuse_to_overwrite(junit)
     with reading(warehouse=find(db)) as connection, _progress() as progress:
         progress("checking")
         findings = runner.validate(connection, check or ())
@@ -377,7 +383,9 @@ def main() -> None:
     except Exception as error:
         explanation = _explain(error)
         if explanation is None:
-            raise
+            # A bug of ours. Python's own status, 1, would read as a finding.
+            sys.excepthook(type(error), error, error.__traceback__)
+            sys.exit(2)
         _say(explanation[1])
         sys.exit(explanation[0])
     finally:

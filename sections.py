@@ -67,7 +67,7 @@ class File(Section):
     path: Texts | dict[str, str] = Field(min_length=1)
     format: Format | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] = "utf-8"
-    separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    separator: Annotated[str, Field(pattern=r'^[^"\r\n]$')] | None = None
     sheet: str | None = None
     records: str | None = None
 

@@ -2,8 +2,9 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ def find(path: Path | None) -> Path:
 
 def attach(connection: Connection, path: Path, alias: str = "warehouse") -> None:
     if not path.is_file():
-        raise InputError(f"{path}: no such file")
+        raise InputError(f"{path} is a folder" if path.is_dir() else f"{path}: no such file")
     # DuckDB would also attach a CSV or SQLite file.
     with path.open("rb") as file:
         if file.read(12)[8:] != b"DUCK":
@@ -91,21 +92,22 @@ def attach(connection: Connection, path: Path, alias: str = "warehouse") -> None
 @contextmanager
 def reading(**paths: Path) -> Iterator[Connection]:
     """A sealed, read-only connection with each warehouse under its alias; the last is current."""
-    # A private folder for spills, which may hold gated text. DuckDB makes and removes it.
-    spills = Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp")
-    umask = os.umask(0o077)
-    try:
-        with new_session() as connection:
-            for alias, path in paths.items():
-                attach(connection, path, alias)
-                connection.execute(f"use {alias}")
-            limit_memory(connection, MOST_MEMORY_MB)
-            folder = spills / f"labelaudit-{os.urandom(8).hex()}"
-            connection.execute(f"set temp_directory = {literal(folder)}")
-            seal(connection)
-            yield connection
-    finally:
-        os.umask(umask)
+    with ExitStack() as stack:
+        # Spills may hold gated text, so their folder is private. Without one, nothing spills.
+        spills = Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp")
+        spills /= f"labelaudit-{os.urandom(8).hex()}"
+        with suppress(OSError):
+            spills.mkdir(mode=0o700)
+            stack.callback(shutil.rmtree, spills, ignore_errors=True)
+        connection = stack.enter_context(new_session())
+        for alias, path in paths.items():
+            attach(connection, path, alias)
+            connection.execute(f"use {alias}")
+        limit_memory(connection, MOST_MEMORY_MB)
+        if spills.is_dir():
+            connection.execute(f"set temp_directory = {literal(spills)}")
+        seal(connection)
+        yield connection
 
 
 def one_row(connection: Connection, query: str) -> tuple[Any, ...]:

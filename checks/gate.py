@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import tomli_w
@@ -11,11 +12,15 @@ from ..errors import InputError
 from ..toml_files import Section, read_toml
 from .findings import SEVERITIES, Finding
 
+# These count faulty rows, so the same count on other rows is another finding.
+ROW_SUITES = ("schema", "keys")
+
 
 class Acceptance(Section):
     key: str
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     value: float | None = None
+    found: str | None = None
     tolerance: Annotated[float, Field(ge=0)] = 0.0
 
 
@@ -30,21 +35,33 @@ def write_accepted(path: Path, findings: list[Finding], reason: str) -> None:
     """Accept what fails now. Reasons and tolerances that the file already has are kept."""
     if not reason.strip():
         raise InputError("--accept needs a reason")
+    if not path.parent.is_dir():
+        raise InputError(f"{path.parent}: no such folder")
     before = {one.key: one for one in read_toml(path, Accepted).accepted} if path.exists() else {}
     accepted = Accepted(
         checks_run=sorted({f.check_id for f in findings if f.status in ("pass", "fail")}),
         unchecked=sorted(f.key for f in findings if f.status == "skipped" and f.key != f.check_id),
         accepted=[
             before.get(f.key, Acceptance(key=f.key, reason=reason)).model_copy(
-                update={"value": f.value}
+                update={"value": f.value, "found": f.found if f.suite in ROW_SUITES else None}
             )
             for f in findings
             if f.status == "fail"
         ],
     )
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_text(tomli_w.dumps(accepted.model_dump(exclude_none=True)), encoding="utf-8")
-    draft.replace(path)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_text(tomli_w.dumps(accepted.model_dump(exclude_none=True)), encoding="utf-8")
+        draft.replace(path)
+
+
+def _movement(finding: Finding, known: Acceptance) -> str | None:
+    has_values = known.value is not None and finding.value is not None
+    if has_values and abs((finding.value or 0) - (known.value or 0)) > known.tolerance + 1e-9:
+        return f"It moved from the accepted {known.value:g} to {finding.value:g}."
+    if known.found not in (None, finding.found) and not known.tolerance:
+        return f"It was accepted for other rows: {known.found}."
+    return None
 
 
 def apply_accepted(findings: list[Finding], path: Path) -> list[Finding]:
@@ -56,14 +73,8 @@ def apply_accepted(findings: list[Finding], path: Path) -> list[Finding]:
     for finding in findings:
         known = acceptances.get(finding.key)
         if finding.status == "fail" and known:
-            moved = (
-                0
-                if known.value is None or finding.value is None
-                else abs(finding.value - known.value)
-            )
-            if moved > known.tolerance + 1e-9:
-                note = f" It moved from the accepted {known.value:g} to {finding.value:g}."
-                finding = replace(finding, severity="error", message=finding.message + note)
+            if note := _movement(finding, known):
+                finding = replace(finding, severity="error", message=f"{finding.message} {note}")
             else:
                 finding = replace(
                     finding,

@@ -14,6 +14,7 @@ from ..loaders.reader import Reader
 from ..loaders.release import Release
 from ..loaders.table import Table
 from ..quoting import literal
+from ..reports.terminal import UNPRINTABLE
 from ..sections import File
 from ..warehouse import new_session
 from .catalog import catalog, upstream
@@ -127,4 +128,5 @@ def script(release: Release) -> str:
     for file in steps:
         if file.topic != "tables":
             written.add(file.name, file.query, is_table=file.is_table)
-    return ";\n\n".join(written.statements) + ";"
+    text = ";\n\n".join(written.statements) + ";"
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

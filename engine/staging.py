@@ -21,7 +21,7 @@ def refuse_to_replace(target: Path, release: str) -> None:
     """Only a warehouse of the same release, with nothing of the user's in it, may be replaced."""
     if not target.exists():
         return
-    advice = "Choose another file with --db, or remove this one yourself"
+    advice = "Choose another file with --db"
     try:
         with reading(warehouse=target) as connection:
             (held,) = one_row(connection, "select name from release")
@@ -36,6 +36,10 @@ def refuse_to_replace(target: Path, release: str) -> None:
                 )
                 where database_name = 'warehouse'
                 and (schema_name != 'main' or name not in (select name from relations))
+                union all
+                select concat(table_name, '.', column_name) from duckdb_columns()
+                semi join duckdb_tables() using (table_oid) join relations on table_name = name
+                where database_name = 'warehouse' and not list_contains(columns, column_name)
                 order by name""",
             )
     except InputError as error:
@@ -109,7 +113,8 @@ def _flushing(path: Path) -> Iterator[None]:
 @contextmanager
 def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
     """A path to build at. If the block ends well, the file there becomes the target."""
-    target = target.resolve() if target.is_symlink() else target
+    # A link that leads nowhere is replaced, not followed: it may be a stranger's.
+    target = target.resolve() if target.is_symlink() and target.exists() else target
     refuse_to_replace(target, release)
     before = target.stat() if target.exists() else None
     target.parent.mkdir(parents=True, exist_ok=True)

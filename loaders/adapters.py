@@ -22,6 +22,13 @@ def _cell(name: str, spec: KeyedFile, table: str = "") -> str:
     return f"case when lower(stripped({cell})) not in ({markers}) then {cell} end"
 
 
+def _is_answer(task: Task, spec: KeyedFile) -> str:
+    """Where an empty cell is an answer, a marker of a missing value must not become one."""
+    if task.empty is None or not spec.missing:
+        return "true"
+    return f"({identifier(task.column)} is null or {_cell(task.column, spec)} is not null)"
+
+
 def _item_rows(manifest: Manifest) -> str:
     spec, group = manifest.item_file, manifest.design.text_group
     parts = [f"coalesce({_cell(name, spec)}, '')" for name in spec.slice_columns]
@@ -62,7 +69,9 @@ def _label_cells(manifest: Manifest, stored: Stored) -> str:
                 nullif(item_id, '') as item_id, {rater} as rater,
                 {manifest.tasks.index(task)} as question_no,
                 coalesce({_cell(task.column, spec)}, '') as cell
-            from {table} {f"where source_no = {number}" if number >= 2 else ""}"""
+            from {table}
+            where {f"source_no = {number}" if number >= 2 else "true"}
+                and {_is_answer(task, spec)}"""
             for task in tasks
         ]
 

@@ -43,6 +43,17 @@ def line_records(file: Located, spec: File) -> Iterator[Record]:
             yield value
 
 
+def _transposed(found: Record, wanted: Collection[str]) -> list[Record]:
+    """The rows of a document that has a list or object for each column, as pandas writes."""
+    if "_key" in wanted or len(set(map(fold, found)) & set(map(fold, wanted))) < 2:
+        return []
+    columns = {k: dict(enumerate(v)) if isinstance(v, list) else v for k, v in found.items()}
+    if not all(isinstance(cells, dict) for cells in columns.values()):
+        return []
+    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
+    return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
+
+
 def document_records(file: Located, spec: File, wanted: Collection[str]) -> list[Record]:
     """The objects of an array, or the values of an object with their keys as `_key`."""
     parts, size = [], 0
@@ -59,6 +70,8 @@ def document_records(file: Located, spec: File, wanted: Collection[str]) -> list
         found = found[key]
     if isinstance(found, dict):
         tables = [v for v in found.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
+        if rows := _transposed(found, wanted):
+            return rows
         if {fold(key) for key in found} & set(map(fold, wanted)) and "_key" not in wanted:
             return [found]
         if len(tables) != 1 or "_key" in wanted:

@@ -10,17 +10,18 @@ from typing import Any
 from ..engine.catalog import macros
 from ..errors import InputError
 from ..manifest import Manifest
-from ..sections import File
-from ..warehouse import new_session
-from . import formats, guesses
-from .guesses import Sample, is_named, is_number, label_key
+from ..quoting import identifier
+from ..sections import File, fold
+from ..warehouse import column, new_session
+from . import exports, formats, guesses
+from .guesses import Profile, are_alike, is_named
 from .reader import Reader
 from .release import MANIFEST_NAME, Release
 
 MAX_FILES = 40
-SAMPLE_ROWS = 20_000
 USUAL_HEADERS = ("item_id", "id", "item", "annotator", "label", "text")
 POSITIVE = {"yes", "y", "true", "t", "1", "positive", "pos", "present"}
+MISSING = {"na", "n/a", "nan", "null"}
 EXPORTS = {
     "mturk": {"HITId", "WorkerId"},
     "prodigy": {"_input_hash", "answer"},
@@ -29,12 +30,12 @@ EXPORTS = {
 
 
 class Draft:
-    """A manifest as lines of text, and the labels met on the way."""
+    """A manifest as lines of text, with the files and labels met on the way."""
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self) -> None:
         self.lines: list[str] = []
         self.labels: Counter[str] = Counter()
+        self.used: list[Profile] = []
 
     def add(self, key: str, value: Any, unsure: str = "") -> None:
         def toml(part: Any) -> str:
@@ -48,212 +49,220 @@ class Draft:
     def comment(self, text: str) -> None:
         self.lines.append("# " + re.sub(r"[\x00-\x1f\x7f]", " ", text))
 
-    def open(self, section: str, sample: Sample) -> None:
+    def open(self, section: str, file: Profile, *, is_export: bool = False) -> None:
         self.lines += ["", section]
-        self.add("path", sample.name)
-        is_sure = bool(sample.item) and is_named(sample.item or "", guesses.ITEM)
-        self.add(
-            "item",
-            sample.item or "_row",
-            "" if is_sure else "which column, or columns, identify an item?",
+        self.used.append(file)
+        self.add("path", file.path)
+        if not is_export:
+            is_sure = is_named(file.item or "", guesses.ITEM)
+            self.add("item", file.item or "_row", "" if is_sure else "is this the item's key?")
+
+    def describe_items(self, file: Profile, taken: set[str | None]) -> None:
+        several = "list them all if an item has several" * (len(file.texts) > 1)
+        self.add("text", next(iter(file.texts), None), several)
+        self.add("slices", file.slices(taken), "keep those to break the figures down by")
+
+    def doubt_label(self, candidates: list[str]) -> None:
+        if len(candidates) > 1 and fold(candidates[0]) != "label":
+            self.comment(
+                f"UNSURE: the label is taken to be {candidates[0]!r}, not {candidates[1:4]}."
+            )
+
+    def collect_labels(self, file: Profile, columns: list[str]) -> None:
+        """Every value, in its commonest spelling. One left off the list would be called a fault."""
+        found: dict[str, int] = dict(
+            file.connection.execute(f"""
+            select if(as_number(label_key(cell)) is null, stripped(arg_max(cell, n)),
+                label_key(cell)), sum(n)
+            from (
+                select cell, count(*) as n
+                from (select unnest([{", ".join(map(identifier, columns))}]) as cell
+                    from {file.table})
+                group by cell
+            )
+            where is_filled(cell) group by label_key(cell) order by all limit 10001""").fetchall()
         )
+        markers = [label for label in found if label.lower() in MISSING and len(found) > 2]
+        self.add("missing", markers, "remove any that is a label")
+        known = {fold(label): label for label in self.labels}
+        self.labels.update({known.get(fold(x), x): n for x, n in found.items() if x not in markers})
 
-    def describe_items(self, sample: Sample, taken: set[str | None]) -> None:
-        texts = [name for name in sample.texts if name not in taken]
+    def task(self, name: str, *, is_multi: bool = False) -> None:
+        labels = sorted(self.labels)
+        is_numeric = bool(labels) and all(re.fullmatch(r"[+-]?\d+([.,]\d+)?", x) for x in labels)
+        labels.sort(key=lambda label: float(label.replace(",", ".")) if is_numeric else 0)
+        self.lines += ["", "[[tasks]]"]
+        self.add("name", name)
+        self.add("multi", is_multi)
+        if not is_multi and not 0 < len(labels) <= (20 if is_numeric else guesses.MAX_LABELS):
+            scale = "interval" if is_numeric else "nominal"
+            self.add("scale", scale, "with no `labels`, any value is accepted")
+            return
         self.add(
-            "text", next(iter(texts), None), "list several if an item has more" * (len(texts) > 1)
+            "labels", labels, "the values found; drop typos, add unused ones, put them in order"
         )
-        self.add("slices", sample.slices(taken), "keep those to break the figures down by")
-
-    def collect_labels(self, sample: Sample, columns: list[str]) -> None:
-        """From the whole file: a label that is missing from the list would be called a fault."""
-
-        def shape(table: Any) -> str:
-            cells = ", ".join(map(table.column, columns))
-            return f"""select stripped(cell), count(*)
-            from (select unnest([{cells}]) as cell from {table.sql})
-                where stripped(cell) != '' group by 1 order by 2 desc, 1 limit 10001"""
-
-        self.reader.store("_labels", File(path=[sample.name]), "labels", USUAL_HEADERS, shape)
-        self.labels.update(dict(self.reader.connection.execute("from _labels").fetchall()))
+        if len(labels) == 2 and not is_multi:
+            known = [label for label in labels if label.lower() in POSITIVE]
+            rarer = min(labels, key=self.labels.__getitem__)
+            self.add("positive", known[0] if known else rarer, "" if known else "it is the rarer")
+        elif is_numeric:
+            self.add("scale", "nominal", "ordinal or interval, if the numbers are not just codes")
 
 
-def _sample(reader: Reader, name: str) -> Sample:
-    table = reader.store(
-        "_sample",
-        File(path=[name]),
-        "data",
-        USUAL_HEADERS,
-        lambda t: f"from {t.sql} limit {SAMPLE_ROWS}",
-    )
-    rows = reader.connection.execute("from _sample").fetchall()
-    return Sample(
-        name, {own: [row[place] or "" for row in rows] for place, own in enumerate(table.columns)}
-    )
-
-
-def _export(draft: Draft, sample: Sample, export: str) -> str:
-    """Write the section for a tool's export, and return the task's name."""
-    draft.lines += ["", "[annotations]"]
-    draft.add("path", sample.name)
+def _export(draft: Draft, file: Profile, export: str) -> None:
+    draft.open("[annotations]", file, is_export=True)
     draft.add("export", export)
-    if export == "label-studio":
-        draft.comment("UNSURE: name the task after the control's from_name, and list its labels.")
-        controls = re.findall(r'"from_name":"([^"]+)"', "".join(sample.columns["annotations"][:50]))
-        return min(controls, key=controls.count, default="label")
-    answers = [name for name in sample.columns if name.startswith("Answer.") or name == "accept"]
-    draft.add(
-        "text", [name for name in sample.texts if name.startswith("Input.") or name == "text"]
+    if export != "label-studio":
+        draft.add("text", [name for name in file.texts if is_named(name, "text|input_.*")])
+        answers = file.named("answer_.*|accept") or ["answer"]
+        draft.doubt_label(answers)
+        if export == "mturk":
+            draft.collect_labels(file, answers[:1])
+        draft.task(answers[0])
+        return
+    cells = column(file.connection, f"select annotations from {file.table}")
+    tasks = exports.label_studio(
+        {"id": 0, "annotations": json.loads(cell or "[]")} for cell in cells
     )
-    if export == "mturk" and answers:
-        draft.collect_labels(sample, answers[:1])
-    return answers[0] if answers else "answer"
+    controls: dict[str, list[list[Any]]] = {}
+    for name, values in (
+        pair for task in tasks for one in task["annotations"] for pair in one.items()
+    ):
+        if isinstance(values, list):
+            controls.setdefault(name, []).append(values)
+    names = sorted(controls, key=lambda name: sum(map(len, controls[name])) / len(controls[name]))
+    if not names:
+        raise InputError(f"{file.path} has no annotations with results")
+    draft.doubt_label(names)
+    draft.labels.update(str(value) for values in controls[names[0]] for value in values)
+    draft.task(names[0], is_multi=any(len(values) > 1 for values in controls[names[0]]))
 
 
-def _sections(draft: Draft, samples: list[Sample]) -> tuple[str, list[Sample]]:
-    """Write [gold] and [annotations]. Returns the task's name and the files that were used."""
-    for sample in samples:
-        for export, columns in EXPORTS.items():
-            if columns <= sample.columns.keys():
-                return _export(draft, sample, export), [sample]
-    samples = [sample for sample in samples if not _is_predictions(sample)]
-    rated = [s for s in samples if s.annotator and s.label()[0]] + [
-        s for s in samples if s.raters or s.vote_counts
+def _gold_candidates(file: Profile, marks: Profile | None, rating_columns: list[str]) -> list[str]:
+    """The columns of a file that could be gold: with ratings, only those on the same scale."""
+    found = [
+        name for name in file.label_candidates() if file is not marks or name not in rating_columns
     ]
-    rated.sort(key=lambda s: is_named(s.name, guesses.GOLD))
+    if marks and rating_columns:
+        scale = set().union(*(marks.values[name] for name in rating_columns))
+        found = [name for name in found if are_alike(file.values[name], scale)]
+    return [name for name in found if file is not marks or not file.varies_within_items(name)]
+
+
+def _sections(draft: Draft, files: list[Profile]) -> str:
+    """Write the sections for gold, items and annotations. Returns the task's name."""
+    long = [file for file in files if file.annotator and file.label_candidates()]
+    wide = [file for file in files if file.raters or file.vote_counts]
     marks = next(
-        (
-            s
-            for s in rated
-            if s.annotator
-            or s.label()[1] is False
-            or len(samples) == 1
-            or s.vote_counts
-            or not is_named(s.name, guesses.GOLD)
+        iter(
+            long
+            or sorted(wide, key=lambda f: (is_named(str(f.path), guesses.GOLD), -len(f.raters)))
         ),
         None,
     )
-    others = [
-        s
-        for s in samples
-        if s is not marks
-        and not s.annotator
-        and s.label(marks)[0]
-        and (not marks or _shares_ids(s, marks))
+    rating_columns = (marks.label_candidates()[:1] if long else marks.raters) if marks else []
+    item_files = [
+        f for f in files if f not in (marks, *long) and (not marks or f.shares_items_with(marks))
     ]
-    gold = max(
-        others,
-        key=lambda s: (is_named(s.name, guesses.GOLD), s.label(marks)[1], s.n_rows),
-        default=None,
-    )
-    gold_column, is_sure = gold.label(marks) if gold else (None, False)
-    if marks and not gold:
-        own = marks.named(guesses.GOLD) or ([] if marks.annotator else marks.named("label|class"))
-        gold, gold_column, is_sure = (marks, own[0], True) if own else (None, None, False)
-    rating_column, is_named_so = marks.label(gold) if marks and marks.annotator else (None, True)
-    if (
-        marks
-        and marks.annotator
-        and gold is not marks
-        and gold_column in marks.columns
-        and not is_named_so
-    ):
-        rating_column = gold_column
-    task = rating_column or gold_column or "label"
-    taken = {
-        gold_column,
-        rating_column,
-        *((marks.annotator, *marks.raters, *marks.vote_counts) if marks else ()),
-    }
-    if gold and gold_column:
-        draft.open("[gold]", gold)
-        draft.add("columns", {task: gold_column} if gold_column != task else None)
-        if not is_sure:
-            draft.comment(f"UNSURE: {gold_column!r} is taken to be the label.")
-        draft.describe_items(gold, taken)
-        draft.collect_labels(gold, [gold_column])
+    item_files.sort(key=lambda file: (not is_named(str(file.path), guesses.GOLD), -file.n_rows))
+    golds = ((f, _gold_candidates(f, marks, rating_columns)) for f in (*item_files, marks) if f)
+    gold, candidates = next(((f, names) for f, names in golds if names), (None, []))
+    if not gold and not marks:
+        raise InputError("no file here has a column that looks like labels; see docs/manifest.md")
+    task = (rating_columns if long else candidates or ["label"])[0]
+    taken: set[str | None] = {*candidates[:1], *rating_columns}
+    taken |= {marks.annotator, *marks.vote_counts} if marks else set()
+    if described := gold or next(iter(item_files), None):
+        draft.open("[gold]" if gold else "[items]", described)
+        draft.describe_items(described, taken)
+    if gold:
+        draft.add("columns", {task: candidates[0]} if candidates[0] != task else None)
+        draft.doubt_label(candidates)
+        draft.collect_labels(gold, candidates[:1])
     if marks:
         draft.open("[annotations]", marks)
-        draft.add("annotator", marks.annotator)
-        draft.add(
-            "annotators",
-            marks.raters,
-            "a column for each annotator? If they are only slots, add anonymous = true",
-        )
-        classes = (
-            sorted(draft.labels)
-            if len(draft.labels) == len(marks.vote_counts)
-            else marks.vote_counts
-        )
-        classes = marks.vote_counts if set(classes) == set(marks.vote_counts) else classes
-        draft.add(
-            "counts",
-            dict(zip(classes, marks.vote_counts, strict=True)),
-            "does each label have the right column?",
-        )
-        if not gold:
+        if not described:
             draft.describe_items(marks, taken)
-            if not is_named_so:
-                draft.comment(f"UNSURE: {rating_column!r} is taken to be the label.")
-        if marks.vote_counts:
-            draft.labels.update(classes)
-        else:
-            draft.collect_labels(marks, marks.raters or [task])
-    if not gold and not marks:
-        raise InputError(
-            "no file here has a column that looks like labels; see docs/manifest.md to write the "
-            "manifest"
-        )
-    return task, [sample for sample in (gold, marks) if sample]
+        _ratings(draft, marks, rating_columns)
+    return task
 
 
-def _is_predictions(sample: Sample) -> bool:
-    return (
-        bool(sample.named(guesses.SYSTEM))
-        and not sample.annotator
-        and is_named(sample.name, ".*(pred|run|output).*")
-    )
-
-
-def _shares_ids(ours: Sample, theirs: Sample) -> bool:
-    return bool(
-        ours.item
-        and theirs.item
-        and ours.values[ours.item].keys() & theirs.values[theirs.item].keys()
-    )
-
-
-def _task(draft: Draft, name: str) -> None:
-    spellings: dict[str, str] = {}
-    for label, _ in draft.labels.most_common():
-        spellings.setdefault(label_key(label), label_key(label) if is_number(label) else label)
-    labels = sorted(spellings.values())
-    is_numeric = bool(labels) and all(map(is_number, labels))
-    labels.sort(key=lambda label: float(label.replace(",", ".")) if is_numeric else 0)
-    draft.lines += ["", "[[tasks]]"]
-    draft.add("name", name)
-    if len(labels) > guesses.MAX_LABELS or not labels:
-        draft.add(
-            "scale",
-            "interval" if is_numeric else "nominal",
-            "with no `labels`, any value is accepted",
-        )
+def _ratings(draft: Draft, marks: Profile, rating_columns: list[str]) -> None:
+    if marks.annotator:
+        is_sure = is_named(marks.annotator, guesses.ANNOTATOR)
+        draft.add("annotator", marks.annotator, "" if is_sure else "are these the annotators?")
+        draft.doubt_label(marks.label_candidates())
+    draft.add("annotators", marks.raters, "if these are slots, not people, add anonymous = true")
+    if rating_columns:
+        draft.collect_labels(marks, rating_columns)
         return
+    columns = marks.vote_counts
+    has_codes = len(draft.labels) == len(columns) and set(draft.labels) != set(columns)
+    classes = sorted(draft.labels) if has_codes else columns
     draft.add(
-        "labels",
-        labels,
-        "these are the values found; remove typos, add unused points, put them in order",
+        "counts", dict(zip(classes, columns, strict=True)), "has each label the right column?"
     )
-    if len(labels) == 2:
-        known = [label for label in labels if label_key(label) in POSITIVE]
-        rarer = min(labels, key=draft.labels.__getitem__)
-        draft.add(
-            "positive",
-            known[0] if known else rarer,
-            "" if known else "the rarer label is taken as positive",
-        )
-    elif is_numeric:
-        draft.add("scale", "nominal", "ordinal or interval, if the numbers are not just codes")
+    draft.labels.update(classes)
+
+
+def _paths(folder: Path) -> list[Any]:
+    """The data files, with those named after splits as one table of paths."""
+    names = [
+        path.relative_to(folder).as_posix()
+        for pattern in ("[!.]*", "[!.]*/[!.]*")
+        for path in sorted(folder.glob(pattern))
+        if formats.SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+        not in (None, "markdown", "latex")
+        and "gated" not in re.split(r"[\W_]", path.name.lower())
+    ]
+    groups: dict[str, dict[str, str]] = {}
+    for name in names:
+        split = re.search(r"(?<![a-z])(train|dev|val|valid|validation|test)(?=\.)", name.lower())
+        groups.setdefault(name.lower().replace(split[0], "", 1) if split else name, {})[
+            split[0] if split else ""
+        ] = name
+    return [own if len(own) > 1 else next(iter(own.values())) for own in groups.values()]
+
+
+def _draft(reader: Reader, folder: Path) -> Draft:
+    files, problems = [], []
+    for number, path in enumerate(_paths(folder)[:MAX_FILES]):
+        try:
+            table = reader.store(
+                f"_{number}",
+                File(path=path) if isinstance(path, dict) else File(path=[path]),
+                "data",
+                USUAL_HEADERS,
+                lambda t: f"from {t.sql}",
+            )
+            files.append(Profile(reader.connection, path, table.sql, table.columns))
+        except InputError as error:
+            problems.append(str(error))
+    if not files:
+        raise InputError(next(iter(problems), f"{folder} has no CSV, JSON, Parquet or xlsx file"))
+    draft = Draft()
+    draft.comment("Drafted by `labelaudit init`. Check each line marked as unsure.")
+    draft.add("name", re.sub(r"[^\w-]+", "_", folder.resolve().name)[:100] or "release")
+    runs = [f for f in files if is_named(str(f.path), ".*pred.*") and f.named("system|model")]
+    exported = [
+        (f, tool) for f in files for tool, keys in EXPORTS.items() if keys <= set(f.all_columns)
+    ]
+    if exported:
+        _export(draft, *exported[0])
+    else:
+        task = _sections(draft, [file for file in files if file not in runs])
+        draft.task(task)
+        for file in (file for file in runs if task in file.all_columns):
+            draft.open("[[predictions]]", file)
+    draft.lines.append("")
+    for file in (file for file in files if file not in draft.used):
+        draft.comment(f"UNSURE: {file.path} is not used.")
+    for problem in problems:
+        draft.comment(f"UNSURE: could not read {problem}")
+    draft.comment(
+        "Next, add what the paper prints as [[claims]] and [[results]], and [[licences]]."
+    )
+    return draft
 
 
 def write_draft(folder: Path) -> tuple[Path, int]:
@@ -263,50 +272,10 @@ def write_draft(folder: Path) -> tuple[Path, int]:
         raise InputError(f"{folder}: no such folder")
     if target.exists() or target.is_symlink():
         raise InputError(f"{target} exists, and was left as it is")
-    data_suffixes = {
-        suffix for suffix, name in formats.SUFFIXES.items() if name not in ("markdown", "latex")
-    }
-    names = [
-        path.relative_to(folder).as_posix()
-        for pattern in ("[!.]*", "[!.]*/[!.]*")
-        for path in sorted(folder.glob(pattern))
-        if Path(path.name.lower().removesuffix(".gz")).suffix in data_suffixes
-        and "gated" not in re.split(r"[\W_]", path.name)
-    ]
+    release = Release(Manifest.model_construct(remote=None), folder)
     with tempfile.TemporaryDirectory() as scratch, new_session() as connection:
         connection.execute(macros())
-        draft = Draft(
-            Reader(
-                connection, Release(Manifest.model_construct(remote=None), folder), Path(scratch)
-            )
-        )
-        samples, problems = [], []
-        for name in names[:MAX_FILES]:
-            try:
-                samples.append(_sample(draft.reader, name))
-            except InputError as error:
-                problems.append(str(error))
-        if not samples:
-            raise InputError(
-                problems[0] if problems else f"{folder} has no CSV, TSV, JSON, Parquet or xlsx file"
-            )
-        draft.comment("Drafted by `labelaudit init`. Check each line marked as unsure.")
-        draft.add("name", re.sub(r"[^\w-]+", "_", folder.resolve().name)[:100] or "release")
-        task, used = _sections(draft, samples)
-        _task(draft, task)
-    for sample in filter(_is_predictions, samples):
-        if task in sample.columns:
-            draft.open("[[predictions]]", sample)
-            draft.add("system", sample.named(guesses.SYSTEM)[0])
-            used.append(sample)
-    draft.lines.append("")
-    for name in sorted(set(names) - {sample.name for sample in used}):
-        draft.comment(f"UNSURE: {name} is not used.")
-    for problem in problems:
-        draft.comment(f"Could not read {problem}")
-    draft.comment(
-        "Next, add what the paper prints as [[claims]] and [[results]], and [[licences]]."
-    )
+        lines = _draft(Reader(connection, release, Path(scratch)), folder).lines
     with target.open("x", encoding="utf-8") as file:
-        file.write("\n".join(draft.lines) + "\n")
-    return target, sum("# UNSURE" in line for line in draft.lines)
+        file.write("\n".join(lines) + "\n")
+    return target, sum("# UNSURE" in line for line in lines)

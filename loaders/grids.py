@@ -18,6 +18,7 @@ MAX_ROW_BYTES = 16 << 20
 MAX_COLUMNS = 20_000
 MAX_WORKBOOK_BYTES = 2 << 30
 HEAD_ROWS = 60
+WORKBOOK_OPENINGS = ("PK\x03\x04", "\udcd0\udccf\x11")
 SEPARATORS = ",\t;|"
 
 Row = tuple[int, list[str]]
@@ -42,6 +43,10 @@ def lines(file: Located, encoding: str, limit: int = MAX_ROW_BYTES) -> Iterator[
                     raise InputError(
                         f"{file.name}, line {number}: over the limit of {limit >> 20} MB "
                         "for one row"
+                    )
+                if number == 1 and line.startswith(WORKBOOK_OPENINGS):
+                    raise InputError(
+                        f"{file.name} is a workbook or archive; give it as .xlsx, or as text"
                     )
                 if number == 1 and "\0" in line:
                     raise UnicodeError
@@ -101,7 +106,8 @@ def find_dialect(
             continue
         place, score = find_header(rows, wanted)
         width = len(rows[place][1])
-        n_regular = sum(len(cells) == width > 1 for _, cells in rows[place:])
+        widths = Counter(len(cells) for _, cells in rows[place:] if len(cells) > 1)
+        n_regular = max(widths.values(), default=0)
         choices.append(((score, n_regular, width), separator, rows[place]))
     if not choices:
         raise InputError(f"{file.name}: a row is over the limit of {MAX_ROW_BYTES >> 20} MB")
@@ -109,6 +115,12 @@ def find_dialect(
     line = head[header[0] - 1]
     is_spaced = 0 < line.count(separator) == line.count(separator + " ")
     return Dialect(separator, is_spaced), header
+
+
+def _swallows_a_row(cells: list[str]) -> bool:
+    """Whether a quoted row of a TSV would also read as several whole rows."""
+    parts = "\t".join(cells).split("\n")
+    return len(parts) > 1 and all(part.count("\t") == len(cells) - 1 for part in parts)
 
 
 def delimited_rows(file: Located, spec: File, dialect: Dialect, header: Row) -> Iterator[Row]:
@@ -119,9 +131,8 @@ def delimited_rows(file: Located, spec: File, dialect: Dialect, header: Row) -> 
 
     # TSV is often written without quoting, and then a stray quote would swallow the rows below.
     n_tabs = len(header[1]) - 1
-    if dialect.separator == "\t" and all(
-        line.count("\t") == n_tabs for line in body() if line.strip()
-    ):
+    is_tsv = dialect.separator == "\t"
+    if is_tsv and all(line.count("\t") >= n_tabs for line in body() if line.strip()):
         quoted = re.compile(r'"((?:[^"]|"")*)"')
         for number, line in enumerate(body(), header[0] + 1):
             cells = line.rstrip("\r\n").split("\t")
@@ -133,6 +144,8 @@ def delimited_rows(file: Located, spec: File, dialect: Dialect, header: Row) -> 
     number = header[0] + 1
     try:
         for cells in reader:
+            if is_tsv and _swallows_a_row(cells):
+                raise csv.Error
             yield number, cells
             number = header[0] + reader.line_num + 1
     except csv.Error as error:
@@ -175,7 +188,12 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
         ]
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(f"{file.name} is not a readable xlsx workbook") from None
-    return max(sheets, key=lambda rows: (find_header(rows[:HEAD_ROWS], wanted)[1], bool(rows)))
+    scores = [(find_header(rows[:HEAD_ROWS], wanted)[1], bool(rows)) for rows in sheets]
+    best = [place for place, score in enumerate(scores) if score == max(scores)]
+    if len(best) > 1 and max(scores)[0]:
+        names = ", ".join(book.sheet_names[place] for place in best)
+        raise InputError(f"{file.name}: several sheets fit ({names}); choose one with `sheet`")
+    return sheets[best[0]]
 
 
 def column_names(file: Located, header: list[str], wanted: Collection[str]) -> list[str]:

@@ -1,197 +1,217 @@
-"""Guess what each column of a stranger's file is, from its name and a sample of its values."""
+"""Guess what each column of a stranger's file is, from its values first and its name second."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
+from typing import Any
 
+from ..quoting import identifier
 from ..sections import fold
+from ..warehouse import Connection, column, one_row
 
 ITEM = (
     r"(item|example|case|sample|instance|doc|document|text|sentence|post|tweet|comment|task|hit"
     r"|pair|question|image|q)?_?(id|idx|index|uid|uuid|key)|item|example|doc"
 )
-ANNOTATOR = (
-    r"(annotator|worker|rater|coder|judge|labell?er|reviewer|participant|assessor|ann|user)"
-    r"_?(id|name)?"
-)
+ANNOTATOR = r"(annotator|worker|rater|coder|judge|labell?er|turker|assessor|ann)_?(id|name)?"
+PERSON = r"(user|participant|reviewer|person|who|.*_by)_?(id|name)?"
 GOLD = r".*(gold|truth|final|adjudicated|consensus|expert).*"
-LABEL = (
-    r"(.*_)?(label|class|answer|rating|category|judge?ment|annotation|response|target|vote|choice"
-    r"|score|y)"
-)
-DERIVED = r".*(maj|count|total|agree|pred|confidence).*"
-SYSTEM = r"system|model"
+LABELS = ("label", r"(.*_)?(label|class|answer|rating|judge?ment|annotation|vote|choice)s?")
+DERIVED = r"(.*_)?(maj|majority|count|total|agreement|pred\w*|conf|confidence|time\w*|order)(_.*)?"
 SLICE = r"batch|source|split|round|domain|language|lang|year|topic|genre|group|site"
 MAX_LABELS = 60
+MAX_TRIED = 8
 
 
-def is_named(column: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, re.sub(r"[\s.-]+", "_", fold(column))))
+def is_named(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, re.sub(r"[\s.-]+", "_", fold(name))))
 
 
-def is_number(value: str) -> bool:
-    return bool(re.fullmatch(r"[+-]?\d+([.,]\d+)?", value))
+def are_alike(ours: set[str], theirs: set[str]) -> bool:
+    """Whether two columns draw on one set of values."""
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
 
 
-def label_key(value: str) -> str:
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", fold(value))
+@dataclass(eq=False)
+class Profile:
+    """One file, stored as a table, and what its columns look like."""
 
+    connection: Connection
+    path: Any
+    table: str
+    all_columns: list[str]
+    counted: dict[tuple[str, ...], int] = field(default_factory=dict)
 
-@dataclass
-class Sample:
-    """The first rows of one file, by column."""
+    def _one(self, value: str) -> Any:
+        return one_row(self.connection, f"select {value} from {self.table}")[0]
 
-    name: str
-    columns: dict[str, list[str]]
-
-    @cached_property
-    def n_rows(self) -> int:
-        return len(next(iter(self.columns.values())))
-
-    @cached_property
-    def values(self) -> dict[str, Counter[str]]:
-        return {
-            name: Counter(label_key(c) for c in cells if c.strip())
-            for name, cells in self.columns.items()
-        }
-
-    def named(self, pattern: str) -> list[str]:
-        return [name for name in self.columns if is_named(name, pattern) and self.values[name]]
+    def n_distinct(self, *names: str) -> int:
+        if names not in self.counted:
+            self.counted[names] = self._one(
+                f"count(distinct ({', '.join(map(identifier, names))}))"
+            )
+        return self.counted[names]
 
     def is_key(self, *names: str) -> bool:
         """Nearly unique will do: repeats are for the audit to report."""
-        return (
-            len(set(zip(*(self.columns[name] for name in names), strict=True)))
-            >= 0.95 * self.n_rows
+        return self.n_distinct(*names) >= 0.95 * self.n_rows
+
+    def varies_within_items(self, name: str) -> bool:
+        return bool(self.item) and self.n_distinct(self.item, name) > self.n_distinct(self.item)
+
+    def named(self, pattern: str) -> list[str]:
+        return [name for name in self.values if is_named(name, pattern)]
+
+    @cached_property
+    def n_rows(self) -> int:
+        return self._one("count(*)")
+
+    @cached_property
+    def values(self) -> dict[str, set[str]]:
+        """For each column that has any, up to 200 of its values."""
+        query = (
+            "select label_key(v) from (select distinct {} as v from {}) where is_filled(v) order "
+            "by hash(label_key(v)) limit 200"
         )
+        found = {
+            name: set(column(self.connection, query.format(identifier(name), self.table)))
+            for name in self.all_columns
+        }
+        return {name: values for name, values in found.items() if values}
 
     @cached_property
     def texts(self) -> list[str]:
         """Columns of running text, the longest first."""
         words = {
-            name: sum((value.count(" ") + 1) * n for value, n in counts.items()) / counts.total()
-            for name, counts in self.values.items()
-            if counts and (len(counts) > 0.15 * counts.total() or is_named(name, "text"))
+            name: sum(v.count(" ") + 1 for v in own) / len(own) for name, own in self.values.items()
         }
-        found = [name for name, n_words in words.items() if n_words >= 3 or is_named(name, "text")]
+        found = [
+            name
+            for name, n_words in words.items()
+            if is_named(name, "text|sentence")
+            or (n_words >= 3 and self.n_distinct(name) > min(10, self.n_rows / 2))
+        ]
         return sorted(found, key=lambda name: (not is_named(name, "text"), -words[name]))
 
-    @cached_property
-    def categorical(self) -> list[str]:
-        return [
-            name
-            for name, counts in self.values.items()
-            if 0 < len(counts) <= MAX_LABELS
-            and name not in self.texts
-            and name != self.item
-            and (len(counts) < counts.total() or self.n_rows < 10)
-        ]
+    def is_numeric(self, name: str) -> bool:
+        return all(re.fullmatch(r"[+-]?\d+([.,]\d+)?", value) for value in self.values[name])
 
     @cached_property
-    def annotator(self) -> str | None:
-        """A column that names people, each on several rows."""
-        people = [name for name in self.named(ANNOTATOR) if name not in self.texts]
-        return (
-            min(people, key=lambda name: is_named(name, "user.*"), default=None)
-            if self._has_repeats(people)
-            else None
+    def _keys(self) -> tuple[str | None, str | None]:
+        """The item and annotator columns. In a long file, only the two together are unique."""
+        ids = sorted(
+            self.values,
+            key=lambda n: (
+                not is_named(n, ITEM),
+                not is_named(n, r".*_(id|no)"),
+                -self.n_distinct(n),
+            ),
+        )
+        has_own_id = any(map(self.is_key, self.named(ITEM)))
+        people = self.named(ANNOTATOR) + ([] if has_own_id else self.named(PERSON))
+        if not people and not has_own_id and len(ids) > 2:
+            people = [
+                n
+                for n in self.values
+                if n not in self.texts and not is_named(n, f"{LABELS[1]}|{ITEM}")
+            ]
+        for who, item in product(people[:MAX_TRIED], ids[:MAX_TRIED]):
+            is_smaller = is_named(who, f"{ANNOTATOR}|{PERSON}") or self.n_distinct(
+                who
+            ) < self.n_distinct(item)
+            if who != item and is_smaller and not self.is_key(item) and self.is_key(item, who):
+                return item, who
+        item = next((n for n in ids if is_named(n, ITEM) or self.is_key(n)), None)
+        # With one rating on each item, or many repeats, only the name can tell.
+        return item, next(
+            (n for n in self.named(ANNOTATOR) if n not in self._alike_columns(item)), None
         )
 
-    def _has_repeats(self, people: list[str]) -> bool:
-        # A `user` beside a unique id is the text's author, not its annotator.
-        is_author = all(is_named(name, "user.*") for name in people)
-        return bool(people) and not (is_author and any(map(self.is_key, self.named(ITEM))))
-
-    @cached_property
+    @property
     def item(self) -> str | None:
-        others = [name for name in self.columns if name != self.annotator and self.values[name]]
-        ids = self.named(ITEM) + [name for name in others if is_named(name, r".*_(id|no)")]
-        if self.annotator:
-            fits = [
-                n for n in (*ids, *others) if not self.is_key(n) and self.is_key(n, self.annotator)
-            ]
-            return next(iter(fits + ids), None)
-        fits = [
-            name for name in (*ids, *others[:1]) if self.is_key(name) and name not in self.texts
+        return self._keys[0]
+
+    @property
+    def annotator(self) -> str | None:
+        return self._keys[1]
+
+    def _answers(self, item: str | None) -> list[str]:
+        """Columns that could hold labels."""
+        return [
+            name
+            for name, own in self.values.items()
+            if name != item
+            and name not in self.texts
+            and not is_named(name, f"{DERIVED}|{SLICE}|{ITEM}|column_1")
+            and (len(own) <= MAX_LABELS or self.is_numeric(name))
         ]
-        return next(iter(fits + ids), None)
+
+    def _alike_columns(self, item: str | None) -> list[str]:
+        """The largest set of columns that draw on one set of labels."""
+        stems = {name: re.sub(r"\d+", "", fold(name)) for name in self._answers(item)}
+        series = [name for name, stem in stems.items() if list(stems.values()).count(stem) > 1]
+        names = series or [name for name in stems if not is_named(name, f"{GOLD}|label|class")]
+
+        def goes_with(a: str, b: str) -> bool:
+            is_scored_alike = bool(series) and stems[a] == stems[b] and self.is_numeric(a)
+            return is_scored_alike or are_alike(self.values[a], self.values[b])
+
+        best = max(([b for b in names if goes_with(a, b)] for a in names), key=len, default=[])
+        return best if len(best) > 1 else []
 
     @cached_property
     def raters(self) -> list[str]:
-        """The largest set of columns that draw on one set of labels: one for each annotator."""
-        candidates = [n for n in self.categorical if not is_named(n, f"{GOLD}|{DERIVED}|{SLICE}")]
-        numbered = [name for name in candidates if re.search(r"\d", name)]
-        candidates = (
-            numbered if len(numbered) > 1 else [n for n in candidates if not is_named(n, "label")]
-        )
-
-        def are_alike(a: str, b: str) -> bool:
-            ours, theirs = self.values[a].keys(), self.values[b].keys()
-            return 2 * len(ours & theirs) > min(len(ours), len(theirs))
-
-        best = max(
-            ([b for b in candidates if are_alike(a, b)] for a in candidates), key=len, default=[]
-        )
-        return best if len(best) > 1 and not self.annotator and not self.vote_counts else []
+        """In a wide file, the column of each annotator."""
+        return [] if self.annotator or self.vote_counts else self._alike_columns(self.item)
 
     @cached_property
     def vote_counts(self) -> list[str]:
-        """Columns of whole numbers that add up to another on every row."""
-        whole = [
-            name
-            for name in self.categorical
-            if all(c.isdecimal() and len(c) < 7 for c in self.columns[name])
-        ]
-        for total in (
-            name for name in whole if is_named(name, r"count|total|n|n_?(votes|annotators|raters)")
-        ):
-            others = [name for name in whole if name != total][:10]
-            for names in (
-                group for size in range(len(others), 1, -1) for group in combinations(others, size)
-            ):
-                rows = zip(*(self.columns[name] for name in (total, *names)), strict=True)
-                if all(int(row[0]) == sum(map(int, row[1:])) for row in rows):
-                    return list(names)
+        """Columns of numbers that add up to another on every row."""
+        numbers = {
+            n: f"as_number({identifier(n)})"
+            for n in self.values
+            if self.is_numeric(n) and n != self.item
+        }
+        for total in set(self.named(r"count|total|n|n_?(votes|annotators|raters)")) & set(numbers):
+            others = [name for name in numbers if name != total][:6]
+            for size in range(len(others), 1, -1):
+                for names in combinations(others, size):
+                    if self._one(
+                        f"bool_and({numbers[total]} = {' + '.join(numbers[n] for n in names)})"
+                    ):
+                        return list(names)
         return []
 
-    def label(self, also_in: "Sample | None" = None) -> tuple[str | None, bool]:
-        """The likeliest label column, and whether its name says so."""
-        taken = {self.item, self.annotator, *self.raters, *self.vote_counts, *self.texts}
-        free = [name for name in self.columns if name not in taken and self.values[name]]
-        for pattern in (f"{LABEL}" if self.annotator else GOLD, "label", LABEL):
-            named = [n for n in free if is_named(n, pattern) and not is_named(n, DERIVED)]
-            if named := [n for n in named if not (self.annotator and is_named(n, GOLD))]:
-                return named[0], True
-        few = [
-            name
-            for name in free
-            if name in self.categorical and not is_named(name, f"{SLICE}|{DERIVED}")
-        ]
-        if also_in:
-            few = [name for name in few if fold(name) in map(fold, also_in.columns)] or few
-        varied = [
-            name
-            for name in few
-            if len(self.values[name]) > 1 and self.values[name].total() > self.n_rows / 2
-        ]
-        return min(varied or few, key=lambda name: len(self.values[name]), default=None), False
+    def label_candidates(self) -> list[str]:
+        """The likeliest label columns first. A rating varies within an item; a slice does not."""
+        taken = {self.annotator, *self.raters, *self.vote_counts}
+        free = [name for name in self._answers(self.item) if name not in taken]
+        patterns = (*LABELS, GOLD) if not self.annotator else LABELS
+        return sorted(
+            free,
+            key=lambda name: (
+                bool(self.annotator) and not self.varies_within_items(name),
+                is_named(name, GOLD) == bool(self.annotator),
+                *(not is_named(name, pattern) for pattern in patterns),
+                len(self.values[name]) == 1,
+                len(self.values[name]),
+            ),
+        )
 
     def slices(self, taken: set[str | None]) -> list[str]:
-        found = [
+        return [
             name
-            for name in self.categorical
-            if name not in taken
-            and 1 < len(self.values[name]) <= 30
+            for name, own in self.values.items()
+            if name not in {*taken, *self.texts, self.item}
+            and 1 < len(own) <= min(30, self.n_rows / 2)
             and not is_named(name, f"{DERIVED}|{GOLD}")
-            and self.values[name].total() > self.n_rows / 2
-        ]
-        if self.item and not self.is_key(self.item):
-            ids = self.columns[self.item]
-            found = [
-                n
-                for n in found
-                if len(set(zip(ids, self.columns[n], strict=True))) == len(set(ids))
-            ]
-        return found[:10]
+            and self._one(f"count({identifier(name)})") > self.n_rows / 2
+            and not (self.annotator and self.varies_within_items(name))
+        ][:10]
+
+    def shares_items_with(self, other: "Profile") -> bool:
+        if not (self.item and other.item):
+            return False
+        theirs = f"select {identifier(other.item)} from {other.table}"
+        return bool(self._one(f"bool_or({identifier(self.item)} in ({theirs}))"))

@@ -5,24 +5,29 @@ from ..sections import Lexicon, fold
 from . import formats, grids
 from .declarations import Rows
 from .reader import Reader
+from .release import Located
 
 HEADERS = ("term", "terms", "word", "words", "phrase")
+
+
+def _is_plain_list(file: Located, lexicon: Lexicon) -> bool:
+    if file.name.lower().endswith(".txt"):
+        return True
+    if formats.format_of(file.name, lexicon) not in ("csv", "tsv"):
+        return False
+    _, (line, header) = grids.sniff(file, lexicon, HEADERS)
+    # Further down a list, "word" is a term and not a header.
+    return len(header) == 1 and fold(header[0]) not in (HEADERS if line == 1 else ["term"])
 
 
 def _file_terms(reader: Reader, lexicon: Lexicon) -> list[str]:
     """A table's `term` column; or, from a plain list, each line that is not a # comment."""
     terms = []
     for file in reader.release.files(lexicon, "lexicon"):
-        if formats.format_of(file.name, lexicon) in ("csv", "tsv"):
-            _, (line, header) = grids.sniff(file, lexicon, HEADERS)
-            names_a_column = set(map(fold, header)) & set(HEADERS)
-            is_list = file.name.lower().endswith(".txt") and len(header) == 1 and line > 1
-            if not names_a_column or is_list:
-                if len(header) > 1 and not file.name.lower().endswith(".txt"):
-                    raise InputError(f"{file.name} has several columns, and none is named 'term'")
-                listed = (text.strip() for text in grids.lines(file, lexicon.encoding))
-                terms += [text for text in listed if not text.startswith("# ")]
-                continue
+        if _is_plain_list(file, lexicon):
+            listed = (text.strip() for text in grids.lines(file, lexicon.encoding))
+            terms += [text for text in listed if not text.startswith("# ")]
+            continue
         one_file = lexicon.model_copy(update={"path": [file.name]})
         for place, row in reader.rows(one_file, "lexicon", HEADERS):
             cells = {fold(name): cell for name, cell in row.items()}

@@ -132,7 +132,8 @@ def _implied(release: Release) -> Iterator[Licence]:
     listed, remote = release.manifest.licences, release.manifest.remote
     folder = release.data or release.home
     named = {entry.file for entry in listed}
-    for name in (*LICENCE_FILES, "README.md"):
+    # Files beside the manifest say nothing of a revision that was downloaded.
+    for name in (*LICENCE_FILES, "README.md") if release.data or not remote else ():
         path = folder / name
         if name not in named and path.is_file() and not path.is_symlink():
             if name != "README.md":

@@ -36,6 +36,25 @@ def insert(connection: Connection, table: str, rows: Iterable[Mapping[str, Any]]
         )
 
 
+def _is_data(columns: list[str]) -> str:
+    """SQL that is false on a blank row, and on the header of a second file joined to the first."""
+    cells = [identifier(name) for name in columns]
+    is_header = " and ".join(
+        f"label_key(replace({cell}, chr(65279), '')) = label_key({literal(name)})"
+        for cell, name in list(zip(cells, columns, strict=True))[:3]
+    )
+    # The first test is cheap, and settles nearly every row.
+    looks_like_data = " or ".join(
+        f"{cell} >= '!' and not contains({cell}, {literal(name[-3:].lower())}) "
+        f"and not contains({cell}, {literal(name[-3:].upper())}) and {cell} != {literal(name)}"
+        for cell, name in list(zip(cells, columns, strict=True))[:2]
+    )
+    return (
+        f"case when {looks_like_data} then true "
+        f"else is_filled(concat({', '.join(cells)})) and ({is_header}) is not true end"
+    )
+
+
 @dataclass
 class Reader:
     connection: Connection
@@ -109,43 +128,34 @@ class Reader:
         relations = [self._read(file, spec, wanted, is_careful) for file in files]
         columns = {fold(name): name for relation in relations for name in relation.columns}
         needed = [name for name in wanted if fold(name) in columns]
-        parts, added = [], {}
+        made = [name for name in ("_file", "_row") if name in wanted and name not in columns]
+        if isinstance(spec.path, dict):
+            made.append(split := getattr(spec, "split", None) or "split")
+            if fold(split) in columns:
+                columns[fold(split)] += "_1"
+        parts = []
         for file, relation in zip(files, relations, strict=True):
             own = {fold(name): identifier(name) for name in relation.columns}
-            if lacking := [name for name in needed if fold(name) not in own]:
-                self.tolerate_missing(file, lacking, role)
+            # A test split often has no labels, so one file of several may lack a column.
+            if lacking := [name for name in needed if fold(name) not in own and name not in made]:
+                note = f"of the other {role} files' columns are absent: {', '.join(lacking)}"
+                self.notes["absent", file.name] = (len(lacking), note)
             if len(files) > 1 and not self.count(f"from {relation.sql} limit 1"):
                 raise InputError(f"{file.name} has no rows")
-            added = {
+            prefix = literal(f"{file.name}:" * (len(files) > 1))
+            values = {
                 "_file": literal(Path(file.name.removesuffix(".gz")).stem),
-                "_row": "cast(row_number() over () as varchar)",
+                "_row": f"concat({prefix}, row_number() over ())",
             }
-            added = {name: value for name, value in added.items() if name in wanted}
-            if file.split is not None:
-                added[getattr(spec, "split", None) or "split"] = literal(file.split)
-            added = {name: value for name, value in added.items() if fold(name) not in columns}
-            selected = [
-                f"{own.get(key, 'null')} as {identifier(name)}" for key, name in columns.items()
-            ]
-            selected += [f"{value} as {identifier(name)}" for name, value in added.items()]
-            is_header = " and ".join(
-                f"{identifier(name)} is not distinct from {literal(name)}"
-                for name in relation.columns[:3]
-            )
-            parts.append(
-                f"select {', '.join(selected)} from {relation.sql} "
-                f"where coalesce({', '.join(own.values())}) is not null and not ({is_header})"
-            )
+            selected = {name: own.get(key, "null") for key, name in columns.items()}
+            selected |= {name: values.get(name, literal(file.split)) for name in made}
+            listed = ", ".join(f"{value} as {identifier(name)}" for name, value in selected.items())
+            parts.append(f"select {listed} from {relation.sql} where {_is_data(relation.columns)}")
         return Table(
             name=", ".join(file.name for file in files[:3]) + ", ..." * (len(files) > 3),
             sql="(" + " union all ".join(parts) + ")",
-            columns=[*columns.values(), *added],
+            columns=[*columns.values(), *made],
             first_row=lambda query: self.connection.execute(query).fetchone(),
             prefixes=exports.PREFIXES.get(getattr(spec, "export", None) or "", []),
             is_gated=role == "gated text",
         )
-
-    def tolerate_missing(self, file: Located, lacking: list[str], role: str) -> None:
-        """A test split often has no labels, so one file of several may lack a column."""
-        note = f"of the {role} columns that other files have are absent: {', '.join(lacking)}"
-        self.notes["absent", file.name] = (len(lacking), note)

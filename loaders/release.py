@@ -60,7 +60,7 @@ class Release:
         return self.find(name, role)[0].path
 
     def find(self, name: str, role: str) -> list[Located]:
-        found = self._local(name, role) or self._remote(name)
+        found = self._local(name, role) or self._remote(name, role)
         for located in found:
             self.used[role, located.name] = located.path
         return found
@@ -74,7 +74,7 @@ class Release:
             return []
         may_download = self.manifest.remote is not None and self.data is None
         folders = [self.data or self.home, self.home]
-        if role in DATA_ROLES:
+        if role in DATA_ROLES or (role == "licence" and may_download):
             # Falling back to another folder could audit another version without a word.
             folders = [] if may_download else folders[:1]
         for folder in folders:
@@ -86,22 +86,26 @@ class Release:
         hint = nearest(name, others) or " --data says which folder holds the release's files."
         raise InputError(f"{folders[0] / name}: no such file.{hint}")
 
-    def _remote(self, name: str) -> list[Located]:
+    def _remote(self, name: str, role: str) -> list[Located]:
         from .remote import DownloadError, download
 
         try:
-            return [Located(name, download(self.manifest, name, self.refresh))]
+            return [Located(name, download(self.manifest, name, self.refresh, role == "licence"))]
         except DownloadError as error:
             if "://" in name:
                 raise
-            names: list[str] = []
-            for role in DATA_ROLES:
-                paths = getattr(getattr(self.manifest, role), "path", [])
-                names += paths.values() if isinstance(paths, dict) else paths
-            wanted = " and ".join(dict.fromkeys([*names, name]))
+            wanted = " and ".join(dict.fromkeys([*_data_files(self.manifest), name]))
             raise InputError(
                 f"{error}\nTo work offline, put {wanted} in one folder and pass it with --data."
             ) from None
+
+
+def _data_files(manifest: Manifest) -> list[str]:
+    names: list[str] = []
+    for role in DATA_ROLES:
+        paths = getattr(getattr(manifest, role), "path", [])
+        names += paths.values() if isinstance(paths, dict) else paths
+    return names
 
 
 def _within(folder: Path, name: str) -> list[Located]:
@@ -110,10 +114,12 @@ def _within(folder: Path, name: str) -> list[Located]:
         "Use --data to say where that is"
     )
     root = folder.resolve()
+    if not name:
+        raise InputError("a `path` in the manifest is empty")
     if "\0" in name or not (root / name).resolve().is_relative_to(root) or ".." in Path(name).parts:
         raise outside
     # A folder stands for its files, without the markers that Spark and editors leave there.
-    pattern = f"{glob.escape(name)}/**/[!._]*" if (root / name).is_dir() else name
+    pattern = str(Path(glob.escape(name), "**/[!._]*")) if (root / name).is_dir() else name
     matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
     names = [name] if (root / name).is_file() else sorted(matches)
     paths = {match: (root / match).resolve() for match in names}
@@ -146,6 +152,12 @@ def open_release(
     if data is not None and not data.is_dir():
         raise InputError(f"--data {data}: no such folder")
     manifest = read_toml(path, Manifest)
+    # In a checkout of the release, its own files are the ones to audit, not the pinned copies.
+    has_own_files = manifest.remote and any(
+        _within(path.parent, n) for n in _data_files(manifest) if "://" not in n
+    )
+    if has_own_files and not data and not ref:
+        data = path.parent
     if ref:
         remote = manifest.remote
         if not data and not (remote and (not remote.url or "{revision}" in remote.url)):

@@ -1,6 +1,7 @@
 """Download a release's files, and its metadata, from GitHub, Hugging Face or a URL."""
 
 import hashlib
+import json
 import os
 import re
 import sys
@@ -8,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import requests
 from platformdirs import user_cache_path
@@ -113,15 +114,13 @@ def _fetch(service: str | None, path: str, limit: int, write: Any) -> None:
                     raise requests.Timeout
                 write(chunk)
                 progress.advance(bar, len(chunk))
-    except requests.RequestException as error:
+    except (requests.RequestException, ValueError) as error:
         timed_out = isinstance(error, requests.Timeout) or "timed out" in str(error)
         cause = "it timed out" if timed_out else f"the connection failed ({type(error).__name__})"
         raise DownloadError(f"could not download {url}: {cause}") from None
 
 
 def metadata(service: str, path: str) -> dict[str, Any]:
-    import json
-
     body = bytearray()
     _fetch(service, path, MAX_METADATA_BYTES, body.extend)
     try:
@@ -130,16 +129,18 @@ def metadata(service: str, path: str) -> dict[str, Any]:
         raise DownloadError(f"{_address(service, path)} did not answer with JSON") from None
 
 
-def _origin(manifest: Manifest, name: str) -> tuple[str | None, str, bool]:
+def _origin(manifest: Manifest, name: str, is_at_root: bool) -> tuple[str | None, str, bool]:
     """The service, the path there, and whether it names a branch or tag, which can move."""
     remote = manifest.remote
     if remote is None or "://" in name:
         return None, name, False
-    path = PurePosixPath(remote.folder, name).as_posix()
+    if "*" in name:
+        raise DownloadError(f"{name}: a pattern cannot be downloaded; list the files")
+    path = PurePosixPath("" if is_at_root else remote.folder, name).as_posix()
     if remote.url:
         base = remote.url.replace("{revision}", quote(remote.revision or ""))
         return None, f"{base.rstrip('/')}/{quote(path)}", False
-    can_move = not re.fullmatch(r"[0-9a-f]{7,64}", remote.revision or "")
+    can_move = not re.fullmatch(r"[0-9a-f]{40,64}|(?=.*[a-f])[0-9a-f]{7,}", remote.revision or "")
     if remote.github:
         return "github_raw", f"{remote.github}/{remote.revision}/{path}", can_move
     return (
@@ -149,13 +150,13 @@ def _origin(manifest: Manifest, name: str) -> tuple[str | None, str, bool]:
     )
 
 
-def download(manifest: Manifest, name: str, refresh: bool) -> Path:
+def download(manifest: Manifest, name: str, refresh: bool, is_at_root: bool) -> Path:
     """The cached copy of a file, fetched first if need be. Only a whole file is cached."""
-    service, path, can_move = _origin(manifest, name)
+    service, path, can_move = _origin(manifest, name, is_at_root)
     url, checksum = _address(service, path), manifest.sha256.get(name, "").lower()
     cache = Path(os.environ.get("LABELAUDIT_CACHE") or user_cache_path("labelaudit"))
     folder = cache / hashlib.sha256(url.encode()).hexdigest()[:32]
-    target = folder / re.sub(r"[^\w.-]|^\.+$|^$", "_", urlsplit(url).path.split("/")[-1][-100:])
+    target = folder / re.sub(r"[^\w.-]|^\.+$|^$", "_", url.split("?")[0].split("/")[-1][-100:])
     if target.exists() and (sha256(target) == checksum if checksum else not (can_move or refresh)):
         return target
     # A file behind a token may be gated, so the folder is its owner's alone.
@@ -165,7 +166,10 @@ def download(manifest: Manifest, name: str, refresh: bool) -> Path:
         with part.open("w+b") as file:
             _fetch(service, path, MAX_DOWNLOAD_BYTES, file.write)
             file.seek(0)
-            if file.read(len(LFS_POINTER)) == LFS_POINTER:
+            opening = file.read(100)
+            if opening.lstrip().lower().startswith((b"<!doctype html", b"<html")):
+                raise DownloadError(f"{url} answered with a web page, such as a sign-in form")
+            if opening.startswith(LFS_POINTER):
                 if service != "github_raw":
                     raise DownloadError(f"{url} is a Git LFS pointer, not the file itself")
                 file.seek(0)

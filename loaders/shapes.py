@@ -211,7 +211,9 @@ def _wide(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
         pattern = spec.pattern.replace("{task}", name)
         cells = [table.column(pattern.replace("{annotator}", who)) for who in spec.annotators]
         selected.append(f"unnest([{', '.join(cells)}]) as {identifier(name)}")
-    is_rated = " or ".join(f"is_filled({identifier(task.column)})" for task in tasks)
+    is_rated = " or ".join(
+        "true" if task.empty else f"is_filled({identifier(task.column)})" for task in tasks
+    )
     return f"select * from (select {', '.join(selected)} from {table.sql}) where {is_rated}"
 
 
@@ -242,13 +244,19 @@ def predictions(table: Table, spec: Predictions, manifest: Manifest, default_nam
         named["system"] = f"unnest([{literals(spec.systems)}])"
         named[manifest.tasks[0].column] = f"unnest([{', '.join(map(table.column, spec.systems))}])"
         return _select(table, named, keep_own=False)
-    if spec.name or ("system" not in spec.model_fields_set and not table.find(spec.system)):
-        named["system"] = literal(spec.name or default_name)
+    names = (
+        [spec.system]
+        if "system" in spec.model_fields_set
+        else filter(table.find, ["system", "model"])
+    )
+    if not spec.name and (name := next(iter(names), None)):
+        named["system"] = f"stripped({table.column(name, inner_first=True)})"
     else:
-        named["system"] = f"stripped({table.column(spec.system, inner_first=True)})"
+        named["system"] = literal(spec.name or default_name)
     score = table.column(spec.score) if spec.score else table.find("score")
     labels = label_columns(table, spec, manifest.tasks, may_lack=True)
-    if not labels and not score:
+    # A file of nothing but scores is a scorer's; any other column may be misnamed labels.
+    if not labels and not (spec.score or (score and len(table.columns) <= len(spec.item) + 2)):
         labels = label_columns(table, spec, manifest.tasks[:1])
     if score and score not in labels.values():
         named["_score"] = score

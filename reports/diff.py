@@ -57,6 +57,11 @@ def parse_budget(text: str) -> Budget:
 
 def _spent(connection: Connection, budget: Budget) -> int:
     """Changes of the budget's kind, on items that are in its slice in either version."""
+    gone = column(connection, "select task from old.tasks anti join new.tasks using (task)")
+    if gone and budget.kind in ("labels_flipped", "annotations_changed"):
+        raise InputError(
+            f"{budget.text} cannot be checked: the new version has no task {gone[0]!r}"
+        )
     where, name = "", "concat(dimension, '=', slice)"
     if budget.slice:
         slices = column(

@@ -12,7 +12,7 @@ from ..checks.findings import Finding
 from ..quoting import literal
 from ..warehouse import Connection, column, one_row, records
 from . import charts, verdict
-from .terminal import is_number, shown
+from .terminal import is_number, shown, visible
 
 MAX_TABLE_ROWS = 25
 MAX_LISTED_ROWS = 200
@@ -146,7 +146,7 @@ def page(connection: Connection, findings: list[Finding]) -> str:
             panels.append(
                 panel._asdict()
                 | {
-                    "query": f"{first}\n{dedent(rest)}",
+                    "query": visible(f"{first}\n{dedent(rest)}"),
                     "svg": panel.draw and Markup(charts.svg(panel.draw, rows, panel.title)),
                     "rows": rows[:n_shown],
                     "n_more": max(len(rows) - n_shown, 0),

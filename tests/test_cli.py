@@ -3,7 +3,6 @@ import io
 import json
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -54,7 +53,7 @@ def test_each_report_fits_and_its_sql_gives_its_rows(example, cli, monkeypatch, 
     table = cli("report", name)
     assert table.status == 0 and max(map(len, table.out.splitlines())) <= 80
     query = cli("report", name, "--show-sql").out
-    assert cli("sql", query, "--format", "csv").out == cli("report", name, "--format", "csv").out
+    assert cli("sql", query, "--format", "markdown") == cli("report", name, "--format", "markdown")
 
 
 def test_formats(example, cli):
@@ -235,36 +234,22 @@ def test_diff_and_its_budgets(study, cli):
     assert cli("diff", old, old).out == "Nothing changed.\n"
 
 
-GOLD = "id,batch,sentence,label\n" + "".join(
-    f"{n},b{n % 2},one two three {n},{'yes' if n % 3 else 'no'}\n" for n in range(30)
-)
-LONG = "id,worker,label\n" + "".join(
-    f"{n},{who},{'yes' if n % 3 else 'no'}\n" for n in range(30) for who in "AB"
-)
-WIDE = "id;alice;bob;gold\n" + "".join(
-    f"{n};{'Yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'};{'yes' if n % 3 else 'no'}\n"
-    for n in range(30)
-)
+def test_an_accepted_count_on_other_rows_fails(study, cli):
+    for labels, words, status in [("yes no ?", ["--accept", "known"], 0), ("? no yes", [], 1)]:
+        built = study.gold(labels.split()).load()
+        assert cli("validate", "--db", built.path, "--accepted", "ok.toml", *words).status == status
 
 
-@pytest.mark.parametrize(
-    ("files", "has_gold"),
-    [({"gold.csv": GOLD, "raw/votes.csv": LONG}, True), ({"votes.csv": LONG}, False), ({"all.csv": WIDE}, True),
-     ({"a.csv": GOLD, "b.csv": "\n".join(line.rsplit(";", 1)[0] for line in WIDE.splitlines())}, True)],
-    ids=["long", "long without gold", "wide", "wide beside gold"],
-)  # fmt: skip
-def test_init_drafts_a_manifest_that_audits_unedited(study, cli, files, has_gold):
-    for name, content in files.items():
-        study.write(name, content)
-    assert cli("init", study.folder).status == cli("audit", study.folder).status == 0
-    draft = (study.folder / "labelaudit.toml").read_text()
-    assert "UNSURE" in draft and ("gold" in tomllib.loads(draft)) == has_gold
-    assert [
-        (row["n_items"], row["cohen_kappa"])
-        for row in cli("report", "pairs", "--format", "json").json
-    ] == [(30, 1)]
-    assert [row["n_label"] for row in cli("report", "base-rates", "--format", "json").json] == [20]
-    assert (
-        cli("init", study.folder).status == 2
-        and (study.folder / "labelaudit.toml").read_text() == draft
-    )
+def test_a_budget_sees_through_spelling_and_is_not_kept_by_a_rename(study, cli):
+    old = study.gold(["yes", "no"]).rated(A=["no"]).load(db="old.duckdb").path
+    for task, status in [
+        ({"name": "label", "labels": ["No", "Yes"]}, 0),
+        ({"name": "new", "column": "label"}, 2),
+    ]:
+        new = study.load(db="new.duckdb", tasks=[task]).path
+        assert (
+            cli(
+                "diff", old, new, "--max", "labels_flipped=0", "--max", "annotations_changed=0"
+            ).status
+            == status
+        )

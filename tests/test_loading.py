@@ -53,6 +53,11 @@ SAVED = {
     "spaced.csv": lambda t: t.replace(",", ", "),
     "reordered.csv": lambda t: frame(t).iloc[:, ::-1].assign(rowid='a "b"').to_csv(),
     "header again.csv": lambda t: t.replace("\nc", "\n" + t.split("\n")[0] + "\nc"),
+    "joined with its bom.csv": lambda t: t.replace(
+        "\nc", "\n\ufeff" + t.split("\n")[0].upper() + "\nc"
+    ),
+    "spaces alone.csv": lambda t: t + " , , \n",
+    "by column.json": lambda t: frame(t).to_json(),
     "odd [name]*.csv.gz": lambda t: gzip.compress(t.encode()),
     "book.xlsx": as_workbook,
     "table.parquet": lambda t: frame(t).to_parquet(),
@@ -254,6 +259,12 @@ BAD_FILES = {
     "broken json": ("g.json", '[\n{"item_id": 1,\n}]', "g.json, line [23]: not valid JSON"),
     "deep json": ("g.json", '[{"item_id": ' + "[" * 100_000 + "]" * 100_000 + "}]", "100 levels"),
     "not objects": ("g.jsonl", "[1]\n", "line 1: each line must be a JSON object"),
+    "stray quote": (
+        "g.tsv",
+        'item_id\tlabel\tnote\n"a\tno\nb"\tyes\n',
+        "line 2: a quote is not closed",
+    ),
+    "misnamed workbook": ("g.csv", as_workbook(GOLD), "is a workbook"),
     "not parquet": ("g.parquet", MANY, "not a readable Parquet"),
     "not xlsx": ("g.xlsx", MANY, "not a readable xlsx"),
 }
@@ -309,6 +320,9 @@ def test_bad_shapes(study, keys, text, message):
         ({"tasks": [{"labels": ["a"]}]}, "tasks[1].name: this key is needed"),
         ({"thresholds": {"max_bias": "high"}}, "thresholds.max_bias"),
         ({"design": {"tied_to_labels": ["nope"]}}, "no slice column named 'nope'"),
+        ({"gold": {"path": ""}}, "is empty"),
+        ({"gold": {"path": "gold.csv", "separator": '"'}}, "gold.separator"),
+        ({"gold": {"path": "http://[bad/g.csv"}}, "could not download"),
         ({"name": "../up"}, "plain file name"),
         ({"sha256": {"gold.csv": "0" * 64}}, "the manifest expects 000"),
     ],
@@ -320,3 +334,34 @@ def test_bad_manifests(study, cli, keys, message):
         and message in result.err
         and result.err.count("\n") == 1
     )
+
+
+def test_an_empty_answer_in_a_wide_file_is_not_a_missing_one(study):
+    study.scale(["none", "x"], empty="none")
+    study.add("annotations", "item_id,A,B\n1,x,\n2,NA,x\n", annotators=["A", "B"], missing=["NA"])
+    assert ratings(study.load()) == {("1", "A"): "x", ("1", "B"): "none", ("2", "B"): "x"}
+
+
+def test_row_numbers_and_split_names_hold_across_files(study):
+    study.write("a.csv", "label,split\nyes,x\n")
+    study.write("b.csv", "label\nno\n")
+    built = study.load(gold={"path": {"train": "a.csv", "test": "b.csv"}, "item": "_row"})
+    assert keyed(built, "select item_id, split from items") == {
+        "a.csv:1": "train",
+        "b.csv:1": "test",
+    }
+
+
+def test_sheets_that_both_fit_are_not_chosen_between(study):
+    out = io.BytesIO()
+    with pd.ExcelWriter(out) as book:
+        for name in ("train", "test"):
+            frame(GOLD).to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(InputError, match="several sheets fit"):
+        study.add("gold", out.getvalue(), "g.xlsx").load()
+
+
+def test_predictions_under_another_name_are_not_passed_over(study):
+    study.gold(["no"]).add("predictions", "item_id,system,guess,score\n0,S,no,0.2\n")
+    with pytest.raises(InputError, match="no column 'label'"):
+        study.load()

@@ -114,6 +114,7 @@ def test_the_token_does_not_follow_a_redirect_to_another_host(server, study, mon
         ((200, {"Content-Length": 1 << 40}, b""), "over the limit"),
         ((200, {"Content-Length": 999}, GOLD), "connection failed"),
         ("hang", "timed out"),
+        (b"<!DOCTYPE html><p>Sign in", "web page"),
         (GOLD + b"3,no\n", "the manifest expects"),
     ],
 )
@@ -203,3 +204,15 @@ def test_licence_names():
         "research only": None,
     }
     assert {name: spdx_id(name) for name in names} == names
+
+
+def test_files_beside_the_manifest_come_before_the_pinned_ones(server, study):
+    server.replies = {
+        f"/raw/o/r/{OTHER}/data/g.csv": GOLD,
+        f"/raw/o/r/{OTHER}/LICENSE": b"Apache License Version 2.0",
+    }
+    study.write("g.csv", GOLD + b"3,no\n")
+    study.write("LICENSE", "MIT")
+    for ref, expected in {None: (3, "MIT"), OTHER: (2, "Apache-2.0")}.items():
+        found = n_items(study, ref, remote=GITHUB, licences=[{"file": "LICENSE"}])
+        assert (found, one(labelaudit.open(), "select spdx from licences")) == expected

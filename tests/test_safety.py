@@ -164,7 +164,7 @@ def test_a_manifest_cannot_leave_its_folder(study, tmp_path, path):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [("create table mine as select 1", "mine"), ("create view mine as select 1", "mine"), ("create macro mine() as 1", "mine"),
+    [("create table mine as select 1", "mine"), ("create view mine as select 1", "mine"), ("alter table items add mine text", "items.mine"), ("create macro mine() as 1", "mine"),
      ("create schema s; create table s.items as select 1", "items"), ("update release set name = 'other'", "'other'"),
      ("drop table release", "not a labelaudit warehouse")],
 )  # fmt: skip
@@ -307,3 +307,24 @@ def test_a_small_memory_limit_gives_the_same_figures(study):
         for limit in ("100MB", "2GB")
     ]
     assert found[0] == pytest.approx(found[1])
+
+
+def test_a_strangers_link_is_not_written_through(study, cli, monkeypatch, tmp_path):
+    monkeypatch.chdir(study.gold(["no"]).save())
+    Path("study.duckdb").symlink_to(tmp_path / "elsewhere")
+    assert cli("load", ".").status == 0 and not (tmp_path / "elsewhere").exists()
+
+
+def test_a_page_replaces_only_a_page_of_ours(cli):
+    Path("index.html").write_text("<!doctype html><p>mine")
+    assert [
+        cli("audit", "example", "--html", name).status
+        for name in ("index.html", "a.html", "a.html", "example.duckdb")
+    ] == [2, 0, 0, 2]
+
+
+def test_gated_text_takes_the_place_of_a_placeholder(study):
+    study.add("gold", "item_id,label,text\n1,no,[removed]\n2,no,open\n", text="text")
+    gated = study.write("gated.csv", "item_id,text\n1,secret\n2,open\n")
+    built = labelaudit.load(study.save(), gated_text=gated)
+    assert one(built, "select (n_public, n_gated) from text_coverage") == (1, 1)

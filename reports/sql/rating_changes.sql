@@ -5,11 +5,19 @@ with signed_ratings as (
     select task, item_id, annotator, label, 1 as side from new.ratings
 ),
 
-unmatched as (
+differing as (
     select task, item_id, annotator, label, sum(side) as surplus
     from signed_ratings
     group by task, item_id, annotator, label
     having sum(side) != 0
+),
+
+-- A label that is only spelt another way has not changed.
+unmatched as (
+    select d.task, d.item_id, d.annotator, min(d.label) as label, sum(d.surplus) as surplus
+    from differing as d
+    group by d.task, d.item_id, d.annotator, label_key(d.label)
+    having sum(d.surplus) != 0
 ),
 
 paired as (

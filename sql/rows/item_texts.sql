@@ -1,8 +1,9 @@
 -- Which items have text to read, public or gated?
--- Row: one such item.
-select item_no, item_id, cell_no, text_group, text, span, false as is_gated
-from item_index
-where text is not null
+-- Row: one such item. Gated text takes the place of a public one that differs, such as "[removed]".
+select i.item_no, i.item_id, i.cell_no, i.text_group, i.text, i.span, false as is_gated
+from item_index as i
+left join gated_texts as g on i.item_id = g.item_id
+where i.text is not null and (g.text is null or i.text = g.text)
 union all
 select
     i.item_no,
@@ -14,4 +15,4 @@ select
     true as is_gated
 from item_index as i
 inner join gated_texts as g on i.item_id = g.item_id
-where i.text is null and g.text is not null
+where i.text is distinct from g.text
