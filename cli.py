@@ -68,7 +68,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
         yield status.update
 
 
-def _build(context: typer.Context, analyse: bool) -> Path:
+def _build(context: typer.Context, analyse: bool, meanwhile: Callable[[], object]) -> Path:
     """Load a release with the options that `load` and `audit` share."""
     from .engine import pipeline
     from .loaders.release import open_release
@@ -88,6 +88,7 @@ def _build(context: typer.Context, analyse: bool) -> Path:
             given["engine"],
             given["master"],
             progress,
+            meanwhile,
         )
         return pipeline.load(release, db, options)
 
@@ -141,12 +142,12 @@ def audit(
 
     Example: labelaudit audit example --html audit.html
     """
-    from .checks import runner
+    from .checks import expectations, runner
     from .reports import verdict
     from .warehouse import reading
 
     _refuse_to_overwrite(html)
-    path = _build(context, analyse)
+    path = _build(context, analyse, expectations.library)
     with reading(warehouse=path) as connection:
         with _progress() as progress:
             progress("checking")
@@ -184,7 +185,8 @@ def load(
 
     Example: labelaudit load mh-stigma --predictions runs.csv
     """
-    _say(f"Wrote {_build(context, analyse)}. Next: labelaudit report, sql or validate.")
+    path = _build(context, analyse, lambda: None)
+    _say(f"Wrote {path}. Next: labelaudit report, sql or validate.")
 
 
 @app.command()
@@ -375,6 +377,8 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
 def main() -> None:
     # Imports make millions of objects and no garbage; collecting among them only costs time.
     gc.set_threshold(200_000, 100, 100)
+    # Queries run beside imports, and each would otherwise wait 5 ms to get the interpreter back.
+    sys.setswitchinterval(0.0002)
     stop_queries_on_signal()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore

@@ -57,10 +57,11 @@ def _conditions(claim: Claim, columns: list[str], manifest: Manifest) -> dict[st
 def _view_query(
     connection: Connection, claim: Claim, manifest: Manifest
 ) -> tuple[str, dict[str, str]]:
-    views = column(connection, "select name from relations where topic != 'macros'")
+    listed = connection.execute("select name, columns from relations where topic != 'macros'")
+    views = dict(listed.fetchall())
     if claim.view not in views:
         raise InputError(unknown("view", claim.view or "", views))
-    where = _conditions(claim, column(connection, f"describe {claim.view}"), manifest)
+    where = _conditions(claim, views[claim.view], manifest)
     conditions = [
         f"label_key({name}) = label_key({literal(value)})"
         if name in SPELT_FREELY

@@ -1,7 +1,7 @@
 """Turn the checks' rows into findings, with Great Expectations giving each verdict."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -99,24 +99,22 @@ def validate(connection: Connection, check_files: Sequence[Path] = ()) -> list[F
         (settings,) = records(connection, "from settings")
     except (duckdb.Error, ValueError):
         raise InputError("the warehouse is damaged; load the release again") from None
-    # The library takes seconds to import, which the queries can use.
-    with ThreadPoolExecutor(1) as background:
-        pending = background.submit(
-            lambda: [_measure(connection, check) for check in checks.values()]
-        )
-        try:
-            library()
-            measured = pending.result()
-        except KeyboardInterrupt:
-            connection.interrupt()
-            raise
-    findings = [one for one in measured if isinstance(one, Finding)]
-    suites: dict[str, list[tuple[SqlFile, list[dict[str, Any]]]]] = {}
-    for check, rows in zip(checks.values(), measured, strict=True):
-        if isinstance(rows, list):
-            suites.setdefault(check.topic, []).append((check, rows))
-    for suite, members in suites.items():
-        findings += _judge(suite, members, settings)
+    findings: list[Finding] = []
+    # The queries run on while the library is imported, and while it judges the earlier suites.
+    background = ThreadPoolExecutor(1)
+    try:
+        suites: dict[str, list[tuple[SqlFile, Future[Measured]]]] = {}
+        for check in sorted(checks.values(), key=lambda check: check.topic):
+            pending = background.submit(_measure, connection, check)
+            suites.setdefault(check.topic, []).append((check, pending))
+        library()
+        for suite, members in suites.items():
+            measured = [(check, pending.result()) for check, pending in members]
+            findings += [one for _, one in measured if isinstance(one, Finding)]
+            if with_rows := [(check, rows) for check, rows in measured if isinstance(rows, list)]:
+                findings += _judge(suite, with_rows, settings)
+    finally:
+        background.shutdown(cancel_futures=True)
     for check in own:
         findings += custom_findings(connection, check)
     ranks = {name: rank for rank, name in enumerate(checks)}

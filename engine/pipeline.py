@@ -56,6 +56,8 @@ class Options:
     engine: str = "duckdb"
     master: str | None = None
     progress: Callable[[str], None] = lambda step: None
+    meanwhile: Callable[[], object] = lambda: None
+    """Python work, such as a slow import, to do while DuckDB builds the layers."""
 
 
 def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
@@ -173,11 +175,13 @@ def _fill(
     for name, rows in tables.items():
         insert(connection, name, rows)
     connection.execute("set enable_external_access = false")
-    build_layers(connection, adapters, analyses, options.progress)
+    with ThreadPoolExecutor(1) as background:
+        background.submit(options.meanwhile)
+        build_layers(connection, adapters, analyses, options.progress)
+        describe(connection)
     if cluster:
         cluster.collect_counts(connection, options.progress)
     _refuse_without_labels(connection)
-    describe(connection)
     run_analyses(connection, release, analyses, options.progress)
 
 

@@ -4,13 +4,20 @@
 -- .rater_b: the other
 -- .label_a: the number of the first one's label
 -- .label_b: the number of the other's label
-with first_ballots as (
-    select v.task_no, v.cell_no, v.ballots, unnest(v.ballots) as ballot_a
+-- In order of cell, the table of counts that is being filled stays in the processor's cache.
+with sorted_votes as (
+    select v.task_no, v.cell_no, v.ballots
     from item_votes as v
     where v.task_no in (
         select z.task_no from task_sizes as z
         where z.has_pairs
     )
+    order by v.cell_no
+),
+
+first_ballots as (
+    select task_no, cell_no, ballots, unnest(ballots) as ballot_a
+    from sorted_votes
 ),
 
 paired as (

@@ -4,4 +4,5 @@ select
     c.cell_no,
     s.slice_no
 from cell_dimensions as c
-inner join slices as s on c.dimension = s.dimension and c.slice = s.slice
+inner join dimensions as d on c.dimension_no = d.dimension_no
+inner join slices as s on d.dimension = s.dimension and c.slice = s.slice
