@@ -222,8 +222,10 @@ def report(
     with reading(warehouse=find(db)) as connection:
         if show_sql:
             print(visible(canned.report_query(connection, name, by or (), task or ())))
-        else:
-            print_report(connection, name, by or (), task or (), output)
+            return
+        if reason := canned.why_empty(connection, name):
+            _say(f"Note: {reason}.")
+        print_report(connection, name, by or (), task or (), output)
 
 
 @app.command()

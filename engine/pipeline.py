@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,7 @@ from .staging import staged
 if TYPE_CHECKING:
     from .spark import Cluster
 
+ANALYSIS_LIBRARIES = ("scipy.stats", "pandas")
 LARGE_INPUT_BYTES = 50 << 20
 LEAST_MEMORY_MB = 800
 NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
@@ -176,13 +178,19 @@ def _fill(
         insert(connection, name, rows)
     connection.execute("set enable_external_access = false")
     with ThreadPoolExecutor(1) as background:
-        background.submit(options.meanwhile)
+        # Imports are made one after another, as two threads inside one package can deadlock.
+        libraries = [
+            background.submit(import_module, name) for name in ANALYSIS_LIBRARIES if analyses
+        ]
+        if not cluster:
+            background.submit(options.meanwhile)
         build_layers(connection, adapters, analyses, options.progress)
+        if cluster:
+            cluster.collect_counts(connection, options.progress)
+        _refuse_without_labels(connection)
         describe(connection)
-    if cluster:
-        cluster.collect_counts(connection, options.progress)
-    _refuse_without_labels(connection)
-    run_analyses(connection, release, analyses, options.progress)
+        wait(libraries)
+        run_analyses(connection, release, analyses, options.progress)
 
 
 def load(release: Release, target: Path | None, options: Options) -> Path:

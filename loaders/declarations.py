@@ -148,7 +148,6 @@ def declared_tables(manifest: Manifest, stored: Stored) -> dict[str, Rows]:
                     "source_no": number,
                     "role": roles[number] if number < 2 else "predictions",
                     "file": table.name,
-                    "is_anonymous": number == 1 and getattr(spec, "anonymous", False),
                 }
             )
             spellings += _spellings(manifest, number, spec)

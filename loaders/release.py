@@ -78,7 +78,7 @@ class Release:
             # Falling back to another folder could audit another version without a word.
             folders = [] if may_download else folders[:1]
         for folder in folders:
-            if found := _within(folder, name):
+            if found := _in_checkout(folder, name, self.manifest):
                 return found
         if may_download:
             return []
@@ -106,6 +106,15 @@ def _data_files(manifest: Manifest) -> list[str]:
         paths = getattr(getattr(manifest, role), "path", [])
         names += paths.values() if isinstance(paths, dict) else paths
     return names
+
+
+def _in_checkout(folder: Path, name: str, manifest: Manifest) -> list[Located]:
+    """The folder may hold the files themselves, or be a clone of the remote repository."""
+    inner = Path(manifest.remote.folder if manifest.remote else "", name).as_posix()
+    return _within(folder, name) or [
+        file._replace(name=name if file.name == inner else file.name)
+        for file in _within(folder, inner)
+    ]
 
 
 def _within(folder: Path, name: str) -> list[Located]:
@@ -154,7 +163,7 @@ def open_release(
     manifest = read_toml(path, Manifest)
     # In a checkout of the release, its own files are the ones to audit, not the pinned copies.
     has_own_files = manifest.remote and any(
-        _within(path.parent, n) for n in _data_files(manifest) if "://" not in n
+        _in_checkout(path.parent, n, manifest) for n in _data_files(manifest) if "://" not in n
     )
     if has_own_files and not data and not ref:
         data = path.parent

@@ -85,3 +85,23 @@ def report_query(
         "order by": ", ".join(filter(None, [*order, report.order])),
     }
     return "\n".join(f"{word} {clause}" for word, clause in clauses.items() if clause)
+
+
+def why_empty(connection: Connection, name: str) -> str | None:
+    """What a release lacks that a report needs, if that is known."""
+    view = REPORTS[name].view
+    is_pairwise = view.startswith("pair_") or view == "group_agreement"
+    if is_pairwise or view.startswith(("annotator_", "group_", "running_")):
+        if not column(connection, "from raters where not is_system limit 1"):
+            return "these figures need ratings with annotator ids, which this release lacks"
+        if is_pairwise and column(connection, "from task_sizes where not has_pairs"):
+            return "a task's annotator pairs are past the limit; see max_annotator_pairs"
+        if view.startswith("annotator_") and not column(
+            connection, "from annotator_counts limit 1"
+        ):
+            return "the task is continuous; see `labelaudit report shifts`"
+    elif view.startswith(("system_", "selection_")) and not column(
+        connection, "from system_confusion limit 1"
+    ):
+        return "no labels were predicted; give --predictions to `load` or `audit`"
+    return None

@@ -49,7 +49,7 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     for dimension in (positive and dimensions) or ["all"]:
         yield Panel(
             "Base rate" + f" by {dimension}" * (dimension != "all"),
-            f"With 95% intervals, for up to {charts.MAX_NAMED} rows."
+            f"With 95% intervals; the chart shows at most {charts.MAX_NAMED} rows."
             + " Diamonds have too few positives to score." * bool(positive),
             f"""select slice, label, n_items, rate, ci_low, ci_high, has_too_few
             from base_rates

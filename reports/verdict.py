@@ -11,7 +11,7 @@ from ..checks.findings import Finding
 from ..warehouse import Connection, one_row, records
 from .terminal import screen_width, shown
 
-MAX_FINDING_LINES = 32
+MAX_FINDING_LINES = 28
 MAX_MESSAGE = 300
 
 
@@ -104,8 +104,8 @@ def _label(finding: Finding) -> str:
 
 
 def _pointer(finding: Finding, n_more: int = 0) -> str:
-    parts = [f"+{n_more:,}"] * bool(n_more) + [finding.see or "validate"]
-    return f"[{', '.join(parts)}]".replace(" ", "\xa0")
+    parts = [f"{n_more:,} more"] * bool(n_more) + [finding.see or "validate"]
+    return f"[{': '.join(parts)}]".replace(" ", "\xa0")
 
 
 def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
@@ -127,10 +127,9 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
         n_unchecked
     )
     closing += (
-        f" Wrote {path.name}. For more, run `labelaudit` with the words in [ ]; +N counts like "
-        "findings."
+        f" Wrote {path.name}. The words in [ ] are `labelaudit` commands that show more; "
+        "`validate` lists every finding and is the gate for CI."
     )
-    closing += " `labelaudit validate` lists all, and is the gate for CI."
     return "\n".join([*lines, *(body or ["No check failed."]), "", *_wrapped(closing)])
 
 

@@ -253,3 +253,10 @@ def test_a_budget_sees_through_spelling_and_is_not_kept_by_a_rename(study, cli):
             ).status
             == status
         )
+
+
+def test_a_report_says_what_the_release_lacks(study, cli):
+    built = study.add("annotations", "item_id,y,n\n1,2,1\n", counts={"yes": "y", "no": "n"}).load()
+    assert "annotator ids" in cli("report", "bias", "--db", built.path).err
+    assert "--predictions" in cli("report", "scores", "--db", built.path).err
+    assert cli("report", "agreement", "--db", built.path).err == ""

@@ -210,11 +210,11 @@ def test_the_readme_shows_the_true_verdict(real_data, cli):
 
 def test_editing_a_label_moves_the_figures(real_data, tmp_path):
     folder = shutil.copytree(
-        real_data / "mh_stigma", tmp_path / "copy", copy_function=shutil.copyfile
+        real_data / "mh_stigma", tmp_path / "clone/data", copy_function=shutil.copyfile
     )
     gold = folder / "labels_gold.csv"
     gold.write_bytes(gold.read_bytes().replace(b"2024,bpd,batch3,yes", b"2024,bpd,batch3,no", 1))
-    edited = labelaudit.load("mh-stigma", data=folder)
+    edited = labelaudit.load("mh-stigma", data=folder.parent)
     assert one(
         edited, f"select floor from floors where {MAIN} and slice = 'all' and metric = 'f1'"
     ) == approx(2 * 86 / (86 + 470))

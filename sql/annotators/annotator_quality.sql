@@ -41,7 +41,9 @@ select
     c.kappa,
     sqrt(ratio(c.chance, c.n_items * (1 - c.chance))) as chance_se,
     coalesce(
-        c.n_items >= k.min_items and c.kappa <= z95() * chance_se and c.kappa + z95() * chance_se < 0.3
+        c.n_items >= k.min_items
+        and c.kappa <= z95() * chance_se
+        and c.kappa + z95() * chance_se < 0.3
         and coalesce(v.correlation, 0) <= z95() / sqrt(c.n_items)
         and (
             a.compared_with = 'gold'

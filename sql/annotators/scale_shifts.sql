@@ -1,5 +1,5 @@
 -- On an ordered scale, does a rater run above or below the reference, and do they track it?
--- Row: one annotator or system in one slice. The reference is gold, or else the other ratings' mean.
+-- Row: one annotator or system in one slice. The reference is gold, or else the peers' mean.
 -- Formula: the mean paired difference, with a t interval. Ordinal labels count by their place.
 -- Null: the interval for one item; the last two columns if the values do not vary.
 -- .shift: the mean of the rater's value less the reference's

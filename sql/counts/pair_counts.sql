@@ -8,10 +8,11 @@
 with sorted_votes as (
     select v.task_no, v.cell_no, v.ballots
     from item_votes as v
-    where v.task_no in (
-        select z.task_no from task_sizes as z
-        where z.has_pairs
-    )
+    where
+        v.task_no in (
+            select z.task_no from task_sizes as z
+            where z.has_pairs
+        )
     order by v.cell_no
 ),
 

@@ -7,19 +7,12 @@ with shared_columns as (
     having bool_or(is_declared) or avg(case when is_same then 1 else 0 end) >= 0.9
 ),
 
-unpaired as (
-    select
-        g.task_no,
-        g.item_no,
-        g.n_ratings,
-        g.gold_no,
-        t.task,
-        t.has_gold,
-        z.n_ratings > 0 as is_rated
-    from item_votes as g
-    inner join tasks as t on g.task_no = t.task_no
-    inner join task_sizes as z on g.task_no = z.task_no
-    where g.n_ratings = 0 and t.is_primary
+unrated as (
+    select v.item_no, t.task
+    from item_votes as v
+    inner join tasks as t on v.task_no = t.task_no
+    inner join task_sizes as z on v.task_no = z.task_no
+    where v.n_ratings = 0 and t.is_primary and z.n_ratings > 0
 )
 
 select
@@ -70,9 +63,8 @@ select
     u.item_no as row_no,
     k.item_id,
     '' as detail
-from unpaired as u
+from unrated as u
 inner join item_keys as k on u.item_no = k.item_no
-where u.is_rated
 union all
 select
     'column_conflict' as fault,

@@ -1,4 +1,3 @@
 -- Where do labels come from?
 -- Row: gold (0), the annotations (1) or one predictions entry (2 and up).
--- .is_anonymous: whether its ratings have no annotator ids
-create table sources (source_no integer, role varchar, file varchar, is_anonymous boolean)
+create table sources (source_no integer, role varchar, file varchar)

@@ -32,7 +32,7 @@ select
     concat(
         case key
             when 'leak' then 'Texts repeat across splits in '
-            when 'conflict' then 'Texts repeat with different gold labels in '
+            when 'conflict' then 'Texts that are the same or alike have different gold labels in '
             when 'repeat' then 'Texts repeat, wholly or nearly, in '
             else 'Passages are shared in '
         end,

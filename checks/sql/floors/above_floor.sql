@@ -13,7 +13,8 @@ with under as (
     -- Predictions are judged on the whole release; a paper, on the slices that it prints.
     where c.best_margin < s.min_floor_margin and (c.dimension = 'all' or c.origin != 'scored')
     qualify
-        rank() over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin)
+        rank()
+            over (partition by c.task, c.dimension, c.slice, c.metric, c.system order by c.origin)
         = 1
 )
 

@@ -15,7 +15,8 @@ with parted as (
     inner join task_sizes as z on p.task_no = z.task_no
     cross join settings as s
     where
-        t.is_primary and not t.is_continuous and not d.is_tied_to_labels and d.second_column is null
+        t.is_primary and (t.scale = 'nominal' or t.positive is not null)
+        and not d.is_tied_to_labels and d.second_column is null
         and p.n_items >= s.min_items and p.gwet_ac1 >= 0.7 and p.cohen_kappa < 0.4
         and p.n_items * (1 - p.observed) >= s.min_items / 2
         -- Among many pairs some gaps are chance, so one must exceed kappa's rough standard error.

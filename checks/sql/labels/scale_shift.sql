@@ -20,7 +20,8 @@ with judged as (
     inner join tasks as t on s.task = t.task
     cross join settings as k
     left join differing_groups as g on s.rater = g.annotator
-    where s.dimension = 'all' and not s.is_system and s.n_items >= k.min_items and t.positive is null
+    where
+        s.dimension = 'all' and not s.is_system and s.n_items >= k.min_items and t.positive is null
     window peers as (partition by s.task, g.group_name)
 )
 

@@ -11,7 +11,7 @@ select
     concat('a claim on ', dimension, '=', slice) as expected,
     concat('claims on ', n_covered, ' other slices') as found,
     format(
-        '{} covers {} slices of {} and leaves out {}{} ({}).',
+        '{}: it covers {} slices of {} and leaves out {}{} ({}).',
         coalesce(nullif(source, ''), 'The paper'),
         n_covered, dimension, slice, if(is_largest, ', the largest', ''), counted(n_items, 'item')
     ) as message
