@@ -15,7 +15,7 @@ from ..analyses import OPTIONAL, run_analyses
 from ..errors import InputError
 from ..loaders import extras
 from ..loaders.adapters import adapter_views
-from ..loaders.declarations import Rows, declared_tables
+from ..loaders.declarations import declared_tables
 from ..loaders.labels import Stored, store_labels
 from ..loaders.lexicons import lexicon_terms
 from ..loaders.licences import licence_tables
@@ -26,7 +26,6 @@ from ..loaders.user_checks import declared_checks
 from ..quoting import literal
 from ..sections import Predictions
 from ..warehouse import (
-    FORMAT_VERSION,
     MOST_MEMORY_MB,
     Connection,
     limit_memory,
@@ -36,6 +35,7 @@ from ..warehouse import (
 from .catalog import SQL, catalog, macros, read_sql
 from .comments import describe
 from .layers import build_layers
+from .provenance import input_rows, load_tables
 from .staging import staged
 
 if TYPE_CHECKING:
@@ -44,8 +44,6 @@ if TYPE_CHECKING:
 ANALYSIS_LIBRARIES = ("scipy.stats", "pandas")
 LARGE_INPUT_BYTES = 50 << 20
 LEAST_MEMORY_MB = 800
-NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
-NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"
 
 
 @dataclass
@@ -109,19 +107,6 @@ def _store_rows(reader: Reader, options: Options) -> tuple[Stored, dict[str, str
     return stored, adapter_views(manifest, stored, is_portable=False)
 
 
-def _input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
-    rows = []
-    for (role, name), path in release.used.items():
-        found = hashes[path].result() if path in hashes else sha256(path)
-        expected = release.manifest.sha256.get(name, found).lower()
-        if found != expected:
-            raise InputError(f"{name} has SHA-256 {found}, but the manifest expects {expected}")
-        rows.append({"role": role, "name": name, "n_bytes": path.stat().st_size, "sha256": found})
-    for name in release.manifest.sha256.keys() - {row["name"] for row in rows}:
-        raise InputError(f"[sha256] names {name!r}, which the manifest does not read")
-    return rows
-
-
 def _refuse_without_labels(connection: Connection) -> None:
     """With no usable label every check would pass or be skipped, which would mislead."""
     if not one_row(connection, "select count(*) from vote_counts")[0]:
@@ -140,7 +125,7 @@ def _refuse_without_labels(connection: Connection) -> None:
 def _fill(
     reader: Reader, hashes: dict[Path, Future[str]], options: Options, cluster: "Cluster | None"
 ) -> None:
-    connection, release, manifest = reader.connection, reader.release, reader.release.manifest
+    connection, release = reader.connection, reader.release
     options.progress("reading files")
     stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
     store_declarations(reader, stored)
@@ -150,30 +135,8 @@ def _fill(
         "printed_results": printed_results(reader),
         "user_checks": declared_checks(release),
     }
-    tables["inputs"] = _input_rows(release, hashes) + (cluster.inputs if cluster else [])
-    tables["load_notes"] = [
-        {"kind": kind, "file": file, "n_rows": n_rows, "note": note}
-        for (kind, file), (n_rows, note) in reader.notes.items()
-    ]
-    tables["analyses"] = [
-        {
-            "analysis": name,
-            "has_run": has_run,
-            "note": None if has_run else NO_ROWS if cluster else NOT_ANALYSED,
-        }
-        for name, has_run in {"rows": not cluster, **{n: n in analyses for n in OPTIONAL}}.items()
-    ]
-    tables["release"] = [
-        {
-            "name": manifest.name,
-            "title": manifest.title,
-            "version": release.version,
-            "credit": manifest.credit,
-            "format_version": FORMAT_VERSION,
-            "engine": "spark" if cluster else "duckdb",
-            "has_gated_text": bool(options.gated_text),
-        }
-    ]
+    tables["inputs"] = input_rows(release, hashes) + (cluster.inputs if cluster else [])
+    tables |= load_tables(reader, options.engine, analyses, has_gated_text=bool(options.gated_text))
     for name, rows in tables.items():
         insert(connection, name, rows)
     connection.execute("set enable_external_access = false")

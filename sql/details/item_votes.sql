@@ -8,11 +8,9 @@ with gathered as (
         task_no,
         item_no,
         max(cell_no) as cell_no,
-        max(label_no) filter (where source_no = 0) as gold_no,
-        count(*) filter (where source_no = 1) as n_ratings,
+        max(case when source_no = 0 then label_no end) as gold_no,
         max(token_capacity) as token_capacity,
-        sum(token) filter (where source_no = 1) as token_sum,
-        min(row_no) filter (where source_no = 1) as first_row_no,
+        sum(case when source_no = 1 then token else 0 end) as token_sum,
         list(rater_no * n_labels + label_no) filter (where source_no = 1) as ballots
     from answers
     where source_no < 2
@@ -24,12 +22,13 @@ select
     item_no,
     cell_no,
     gold_no,
-    n_ratings,
-    -- Items with the same vote counts share a profile, unless a count could overflow its field.
+    cast(coalesce(array_length(ballots), 0) as bigint) as n_ratings,
+    -- Items with the same vote counts share a profile. Where a count could overflow its field, the
+    -- item gets a negative number of its own.
     case
-        when n_ratings = 0 then 0
-        when n_ratings < token_capacity then cast(token_sum as bigint)
-        else -1 - first_row_no
+        when coalesce(array_length(ballots), 0) < token_capacity then cast(token_sum as bigint)
+        when item_no < 0 then 2 * cast(item_no as bigint)
+        else -1 - 2 * cast(item_no as bigint)
     end as profile_no,
     ballots
 from gathered
