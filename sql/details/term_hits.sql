@@ -18,33 +18,43 @@ opening as (
     having count(*) > 0
 ),
 
-texts as (
-    select x.item_no, x.is_gated, o.n_letters, concat(' ', spaced_words(x.text), ' ') as spaced
+words as (
+    select
+        x.item_no,
+        x.is_gated,
+        o.n_letters,
+        unnest(string_split(spaced_words(x.text), ' ')) as word
     from item_texts as x
     cross join opening as o
-),
-
-words as (
-    select item_no, is_gated, n_letters, spaced, unnest(string_split(spaced, ' ')) as word
-    from texts
 ),
 
 keyed_terms as (
     select t.*, left(t.first_word, o.n_letters) as first_letters
     from terms as t
     cross join opening as o
+),
+
+begun as (
+    select distinct w.item_no, w.is_gated, t.lexicon, t.term, t.is_phrase, t.needle
+    from words as w
+    inner join keyed_terms as t on left(w.word, w.n_letters) = t.first_letters
+    where if(t.is_open_ended, starts_with(w.word, t.first_word), w.word = t.first_word)
+),
+
+phrase_texts as (
+    select x.item_no, concat(' ', spaced_words(x.text), ' ') as spaced
+    from item_texts as x
+    where x.item_no in (
+        select b.item_no from begun as b
+        where b.is_phrase
+    )
 )
 
-select distinct
-    w.item_no,
-    t.lexicon,
-    t.term,
-    w.is_gated
-from words as w
-inner join keyed_terms as t on left(w.word, w.n_letters) = t.first_letters
-where
-    case
-        when t.is_open_ended then starts_with(w.word, t.first_word)
-        when t.is_phrase then w.word = t.first_word and contains(w.spaced, t.needle)
-        else w.word = t.first_word
-    end
+select item_no, lexicon, term, is_gated
+from begun
+where not is_phrase
+union all
+select b.item_no, b.lexicon, b.term, b.is_gated
+from begun as b
+inner join phrase_texts as x on b.item_no = x.item_no
+where b.is_phrase and contains(x.spaced, b.needle)
