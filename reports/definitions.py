@@ -243,6 +243,8 @@ REPORTS = {
         "False-positive rates on items that systems chose, and elsewhere",
         "system is_selector:chose rate_inside:inside rate_outside:outside gap verdict",
         "gap desc, system",
+        "(dimension, slice) in (select (dimension, slice) from selection_effects where "
+        "is_selector)",
         then="forecasts",
     ),
     "forecasts": Report(
