@@ -343,7 +343,7 @@ def init(
 
 @app.command()
 def spark_sql(source: Source, data: Data = None) -> None:
-    """Print the count tables and main views as Spark SQL, to run yourself.
+    """Print the SQL as a Spark script, to run yourself.
 
     Example: labelaudit spark-sql my_release > views.sql
     """

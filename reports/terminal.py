@@ -11,6 +11,7 @@ from typing import Any
 
 MAX_ROWS = 50
 MAX_CELL = 400
+MAX_WORD = 28
 # Control characters, and the marks that reverse the direction of the text around them.
 UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -62,9 +63,11 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     places = range(len(headings))
     is_numeric = [any(is_number(row[place]) for row in rows) for place in places]
     widths = [max(_width(row[place]) for row in (headings, *cells)) for place in places]
-    least = [
-        w if is_numeric[p] else min(w, max(len(headings[p]), 12)) for p, w in enumerate(widths)
+    longest_words = [
+        max((_width(word) for row in (headings, *cells) for word in row[p].split()), default=0)
+        for p in places
     ]
+    least = [min(w, max(12, min(longest_words[p], MAX_WORD))) for p, w in enumerate(widths)]
     gap = 2 if sum(widths) + 2 * len(widths) - 2 <= screen_width() else 1
     room = screen_width() - gap * (len(widths) - 1)
     if sum(least) > room and cells:
