@@ -289,7 +289,8 @@ REPORTS = {
     "shortcuts": Report(
         "shortcuts",
         "Rules that predict the label without reading",
-        "feature rule f1 held_out_f1:held_out floor_f1:floor p_value:p is_flagged:flag",
+        "feature rule f1 held_out_f1:held_out floor_f1:floor p_value:p is_flagged:flag "
+        "is_by_design:meant",
         "is_flagged desc, held_out_f1 - floor_f1 desc, feature",
     ),
     "words": Report(
