@@ -192,7 +192,11 @@ def slow_load(study):
         ]
     )
     process = subprocess.Popen(
-        [COMMAND, "load", study.folder, "--db", built.path], stderr=subprocess.PIPE, text=True
+        [COMMAND, "load", study.folder, "--db", built.path],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A runner in the background ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not list(study.folder.glob(".*/warehouse.duckdb")):
         assert process.poll() is None
