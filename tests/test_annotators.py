@@ -249,3 +249,10 @@ def test_one_contrary_annotator_does_not_get_the_others_accused(study):
     assert [f["key"][-1] for f in failures(built, "better_than_chance")] == ["C"]
     verdicts = keyed(built, "select annotator, verdict from annotator_bias where label = 'yes'")
     assert verdicts == {"A": "like most", "B": "like most", "C": "runs high"}
+
+
+@pytest.mark.parametrize(("n_others", "n_findings"), [(1, 1), (2000, 0)])
+def test_being_at_chance_needs_more_evidence_in_a_crowd(study, n_others, n_findings):
+    others = {f"w{n}": ["yes"] for n in range(n_others)}
+    study.gold(["yes", "no"] * 50).rated(A=["yes", "yes", "no", "no"] * 25, **others)
+    assert len(failures(study.load(), "better_than_chance")) == n_findings

@@ -20,7 +20,10 @@ select
     ) as message
 from annotator_quality as q
 inner join tasks as t on q.task = t.task
+inner join task_sizes as z on t.task_no = z.task_no
 where
     q.dimension = 'all' and q.is_at_chance and t.is_primary and t.category is null
+    -- Among thousands of fair annotators, a few are unlucky on their items.
+    and q.kappa + family_z(z.n_annotators) * q.chance_se < 0.3
     and q.annotator not in (select g.annotator from differing_groups as g)
 order by q.kappa, key
