@@ -13,8 +13,9 @@ test: .venv/test-tools
 lint: .venv/lint-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pyright --pythonpath $(BIN)/python
-	$(BIN)/sqlfluff lint --processes 0 sql checks/sql reports/sql
+	$(BIN)/sqlfluff lint --processes 0 sql checks/sql diff/sql
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

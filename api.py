@@ -9,10 +9,12 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from . import warehouse
 from .errors import InputError
-from .quoting import literal
 from .reports import canned
+from .warehouse.opening import find, reading
+from .warehouse.queries import not_available, select
+from .warehouse.quoting import literal
+from .warehouse.sessions import new_session
 
 PathLike = str | Path
 Names = str | Sequence[str]
@@ -30,17 +32,17 @@ class Warehouse:
 
     def sql(self, query: str) -> pd.DataFrame:
         """The rows of one read-only query."""
-        with warehouse.reading(warehouse=self.path) as connection:
-            if reason := warehouse.not_available(connection, query):
+        with reading(warehouse=self.path) as connection:
+            if reason := not_available(connection, query):
                 raise InputError(reason)
             try:
-                return warehouse.select(connection, query).df()
+                return select(connection, query).df()
             except duckdb.Error as error:
                 raise InputError(str(error)) from None
 
     def report(self, name: str, by: Names = (), task: Names = ()) -> pd.DataFrame:
         """A canned report, with all its columns."""
-        with warehouse.reading(warehouse=self.path) as connection:
+        with reading(warehouse=self.path) as connection:
             query = canned.report_query(
                 connection, canned.find_report(name), _listed(by), _listed(task)
             )
@@ -52,7 +54,7 @@ class Warehouse:
         """Every check's findings, worst first."""
         from .checks import gate, runner
 
-        with warehouse.reading(warehouse=self.path) as connection:
+        with reading(warehouse=self.path) as connection:
             findings = runner.validate(connection, [Path(check) for check in _listed(checks)])
         if accepted:
             findings = gate.apply_accepted(findings, Path(accepted))
@@ -61,8 +63,8 @@ class Warehouse:
 
 def open(db: PathLike | None = None) -> Warehouse:
     """An existing warehouse; by default, the only one in the current folder."""
-    path = warehouse.find(Path(db) if db else None).absolute()
-    with warehouse.reading(warehouse=path):
+    path = find(Path(db) if db else None).absolute()
+    with reading(warehouse=path):
         return Warehouse(path)
 
 
@@ -80,7 +82,7 @@ def load(
 ) -> Warehouse:
     """Build a warehouse from a built-in name, a manifest, or a folder that holds one."""
     from .engine import pipeline
-    from .loaders.release import open_release
+    from .loaders.sources.release import open_release
 
     options = pipeline.Options(
         [Path(path) for path in _listed(predictions)],
@@ -104,12 +106,12 @@ def from_frames(
 ) -> Warehouse:
     """Build a warehouse from frames. `manifest` has a manifest's keys, without their paths."""
     from .engine import pipeline
-    from .loaders.release import Release
-    from .manifest import Manifest
-    from .toml_files import validated
+    from .loaders.sources.release import Release
+    from .manifest.model import Manifest
+    from .manifest.toml_files import validated
 
     keys = dict(manifest)
-    with tempfile.TemporaryDirectory() as folder, warehouse.new_session() as connection:
+    with tempfile.TemporaryDirectory() as folder, new_session() as connection:
         for role, frame in {
             "gold": gold,
             "annotations": annotations,

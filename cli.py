@@ -13,7 +13,7 @@ import typer
 from typer import Argument, Option
 
 from .errors import InputError
-from .interrupts import stop_queries_on_signal
+from .warehouse.interrupts import stop_queries_on_signal
 
 if TYPE_CHECKING:
     from .checks.findings import Finding
@@ -71,7 +71,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
 def _build(context: typer.Context, analyse: bool, meanwhile: Callable[[], object]) -> Path:
     """Load a release with the options that `load` and `audit` share."""
     from .engine import pipeline
-    from .loaders.release import open_release
+    from .loaders.sources.release import open_release
 
     given = context.params
     data, db, gated_text = (given[key] and Path(given[key]) for key in ("data", "db", "gated_text"))
@@ -144,7 +144,7 @@ def audit(
     """
     from .checks import expectations, runner
     from .reports import verdict
-    from .warehouse import reading
+    from .warehouse.opening import reading
 
     _refuse_to_overwrite(html)
     path = _build(context, analyse, expectations.library)
@@ -153,7 +153,7 @@ def audit(
             progress("checking")
             findings = runner.validate(connection)
             if html:
-                from .reports.page import page
+                from .reports.page.panels import page
 
                 progress("drawing")
                 _refuse_to_overwrite(html)
@@ -211,12 +211,12 @@ def report(
     from .reports import canned
     from .reports.definitions import REPORTS
     from .reports.output import print_report, print_rows
-    from .reports.terminal import visible
+    from .text import visible
 
     if name is None:
         print_rows(["report", "shows"], ((own, r.title) for own, r in REPORTS.items()), output)
         return
-    from .warehouse import find, reading
+    from .warehouse.opening import find, reading
 
     name = canned.find_report(name)
     with reading(warehouse=find(db)) as connection:
@@ -243,17 +243,18 @@ def sql(
 
     Example: labelaudit sql "select batch, count(*) from items group by 1"
     """
-    from . import warehouse
     from .reports.output import print_result
+    from .warehouse.opening import find, reading
+    from .warehouse.queries import listing, not_available, select
 
-    with warehouse.reading(warehouse=warehouse.find(db)) as connection:
+    with reading(warehouse=find(db)) as connection:
         if list_views or query is None:
-            print_result(warehouse.listing(connection, query), output, most=1000)
+            print_result(listing(connection, query), output, most=1000)
             return
         text = sys.stdin.read() if query == "-" else query
-        if reason := warehouse.not_available(connection, text):
+        if reason := not_available(connection, text):
             _say(f"Note: {reason}.")
-        print_result(warehouse.select(connection, text), output)
+        print_result(select(connection, text), output)
 
 
 @app.command()
@@ -278,7 +279,8 @@ def validate(
     """
     from .checks import gate, runner
     from .reports import verdict
-    from .warehouse import find, reading
+    from .reports.junit import junit_xml
+    from .warehouse.opening import find, reading
 
     if accept is not None and not accepted:
         raise InputError("--accept needs --accepted FILE to write to")
@@ -292,7 +294,7 @@ def validate(
         findings = gate.apply_accepted(findings, accepted)
     if junit:
         junit.write_text(
-            verdict.junit(findings, lambda f: gate.is_blocking(f, fail_on)), encoding="utf-8"
+            junit_xml(findings, lambda f: gate.is_blocking(f, fail_on)), encoding="utf-8"
         )
     _print_findings(findings, output, lambda: verdict.listing(findings))
     raise typer.Exit(gate.exit_status(findings, fail_on))
@@ -312,17 +314,19 @@ def diff(
 
     Example: labelaudit diff v1.duckdb v2.duckdb --max 'labels_flipped[split=test]=0'
     """
-    from .reports import diff as differences
+    from .diff.budgets import parse_budget
+    from .diff.compare import Change, compare
+    from .diff.summary import summary
     from .reports.output import print_rows
 
-    parsed = [differences.parse_budget(budget) for budget in budgets or ()]
+    parsed = [parse_budget(budget) for budget in budgets or ()]
     with _progress() as progress:
         progress("comparing")
-        changes = differences.compare(old, new, parsed, 5 if output == "table" else None)
+        changes = compare(old, new, parsed, 5 if output == "table" else None)
     if output == "table":
-        print(differences.summary(changes))
+        print(summary(changes))
     else:
-        print_rows(differences.Change._fields, iter(changes), output)
+        print_rows(Change._fields, iter(changes), output)
     raise typer.Exit(any(change.change == "exceeded" for change in changes))
 
 
@@ -334,7 +338,7 @@ def init(
 
     Example: labelaudit init my_release
     """
-    from .loaders.draft import write_draft
+    from .draft.writer import write_draft
 
     path, n_unsure = write_draft(folder)
     advice = f" Read the {n_unsure} marked UNSURE." if n_unsure else ""
@@ -347,14 +351,14 @@ def spark_sql(source: Source, data: Data = None) -> None:
 
     Example: labelaudit spark-sql my_release > views.sql
     """
-    from .engine.spark_script import script
-    from .loaders.release import open_release
+    from .engine.spark.script import script
+    from .loaders.sources.release import open_release
 
     print(script(open_release(source, data)))
 
 
 def _say(message: str) -> None:
-    from .reports.terminal import visible
+    from .text import visible
 
     print(visible(message), file=sys.stderr)
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..warehouse import Connection, one_row
+from ..warehouse.rows import one_row
+from ..warehouse.sessions import Connection
 
 if TYPE_CHECKING:
-    from ..loaders.release import Release
+    from ..loaders.sources.release import Release
 
 OPTIONAL = ("shortcuts", "duplicates", "dawid_skene")
 

@@ -1,38 +1,30 @@
 """Run each claim's query, and store the number that it gives."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
-from threading import Timer
 
 import duckdb
 
 from ..errors import InputError, unknown
-from ..loaders.printed import parse_claimed
-from ..loaders.reader import insert
-from ..loaders.release import Release
-from ..manifest import Manifest
-from ..quoting import identifier, literal
-from ..sections import Claim, fold
-from ..warehouse import Connection, column, explained, holds_gated_text, not_available, select
+from ..loaders.sources.release import Release
+from ..manifest.model import Manifest
+from ..manifest.printed import parse_claimed
+from ..manifest.sections import Claim
+from ..text import fold
+from ..warehouse.queries import (
+    explained,
+    holds_gated_text,
+    not_available,
+    select,
+    time_limit,
+)
+from ..warehouse.quoting import identifier, literal
+from ..warehouse.rows import column, insert
+from ..warehouse.sessions import Connection
 
-MAX_QUERY_SECONDS = 300
 SPELT_FREELY = ("dimension", "slice", "label")
 NAMES = ("task", *SPELT_FREELY, "annotator", "system", "lexicon", "coefficient", "predictor")
 NO_ROW = "no row fits it"
-
-
-@contextmanager
-def time_limit(connection: Connection) -> Iterator[None]:
-    """A stranger's query may never end."""
-    timer = Timer(MAX_QUERY_SECONDS, connection.interrupt)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
 
 
 def _conditions(claim: Claim, columns: list[str], manifest: Manifest) -> dict[str, str]:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..warehouse import Connection, records
+from ..warehouse.rows import records
+from ..warehouse.sessions import Connection
 
 MAX_ITERATIONS = 100
 TOLERANCE = 1e-5

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from ..loaders.reader import insert
-from ..warehouse import Connection, one_row, records
+from ..warehouse.rows import insert, one_row, records
+from ..warehouse.sessions import Connection
 
 MAX_VALUES = 100
 MAX_CELLS_AT_ONCE = 2_000_000

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..loaders.reader import insert
-from ..warehouse import Connection, records
+from ..warehouse.rows import insert, records
+from ..warehouse.sessions import Connection
 from .matrices import Bounds, search
 
 MAX_UNSCORED = 25

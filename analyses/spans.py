@@ -5,8 +5,8 @@ import json
 import re
 import warnings
 
-from ..loaders.reader import insert
-from ..warehouse import Connection
+from ..warehouse.rows import insert
+from ..warehouse.sessions import Connection
 
 MAX_LITERAL_LENGTH = 1 << 20
 

@@ -4,8 +4,8 @@ import math
 
 from scipy import special
 
-from ..loaders.reader import insert
-from ..warehouse import Connection, records
+from ..warehouse.rows import insert, records
+from ..warehouse.sessions import Connection
 
 
 def run(connection: Connection) -> None:

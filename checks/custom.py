@@ -9,9 +9,9 @@ from typing import Any
 
 import duckdb
 
-from ..analyses.claims import time_limit
 from ..errors import InputError
-from ..warehouse import Connection, explained, holds_gated_text, not_available, select
+from ..warehouse.queries import explained, holds_gated_text, not_available, select, time_limit
+from ..warehouse.sessions import Connection
 from .expectations import run_suite
 from .findings import Finding
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from ..engine.catalog import SqlFile, read_sql
+from ..warehouse.catalog import SqlFile, read_sql
 
 
 @cache

@@ -9,7 +9,7 @@ import tomli_w
 from pydantic import Field, StringConstraints
 
 from ..errors import InputError
-from ..toml_files import Section, read_toml
+from ..manifest.toml_files import Section, read_toml
 from .findings import SEVERITIES, Finding
 
 # These count faulty rows, so the same count on other rows is another finding.

@@ -7,10 +7,12 @@ from typing import Any
 
 import duckdb
 
-from ..engine.catalog import SqlFile
 from ..errors import InputError
-from ..loaders.user_checks import check_from_file
-from ..warehouse import Connection, explained, holds_gated_text, not_available, one_row, records
+from ..loaders.metadata.user_checks import check_from_file
+from ..warehouse.catalog import SqlFile
+from ..warehouse.queries import explained, holds_gated_text, not_available
+from ..warehouse.rows import one_row, records
+from ..warehouse.sessions import Connection
 from .custom import custom_findings
 from .definitions import built_in_checks
 from .expectations import library, run_suite

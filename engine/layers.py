@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import duckdb
 
-from ..warehouse import Connection, one_row
-from .catalog import SqlFile, catalog, upstream
+from ..warehouse.catalog import SqlFile, catalog, upstream
+from ..warehouse.rows import one_row
+from ..warehouse.sessions import Connection
 
 BATCH_ROWS = 3_000_000
 MAX_BATCHES = 32

@@ -1,6 +1,5 @@
 """One load, from a release to a finished warehouse."""
 
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
@@ -13,33 +12,30 @@ import duckdb
 
 from ..analyses import OPTIONAL, run_analyses
 from ..errors import InputError
-from ..loaders import extras
-from ..loaders.adapters import adapter_views
-from ..loaders.declarations import declared_tables
-from ..loaders.labels import Stored, store_labels
-from ..loaders.lexicons import lexicon_terms
-from ..loaders.licences import licence_tables
-from ..loaders.reader import Reader, insert
-from ..loaders.release import DATA_ROLES, Release, sha256
-from ..loaders.results import printed_results
-from ..loaders.user_checks import declared_checks
-from ..quoting import literal
-from ..sections import Predictions
-from ..warehouse import (
-    MOST_MEMORY_MB,
-    Connection,
-    limit_memory,
-    new_session,
-    one_row,
-)
-from .catalog import SQL, catalog, macros, read_sql
-from .comments import describe
+from ..loaders.files.reader import Reader
+from ..loaders.labels.adapters import adapter_views
+from ..loaders.labels.annotators import store_annotator_attributes
+from ..loaders.labels.gated_text import store_gated_text
+from ..loaders.labels.predictions import predictions_query, store_scorers
+from ..loaders.labels.store import Stored, store_labels
+from ..loaders.metadata.licences import licence_tables
+from ..loaders.metadata.user_checks import declared_checks
+from ..loaders.paper.results import printed_results
+from ..loaders.sources.folders import sha256
+from ..loaders.sources.release import DATA_ROLES, Release
+from ..manifest.sections import Predictions
+from ..warehouse.catalog import catalog
+from ..warehouse.comments import describe
+from ..warehouse.quoting import literal
+from ..warehouse.rows import insert, one_row
+from ..warehouse.sessions import MOST_MEMORY_MB, Connection, limit_memory, new_session
+from .base_tables import create_base_tables, store_declarations
 from .layers import build_layers
 from .provenance import input_rows, load_tables
-from .staging import staged
+from .replacing import staged
 
 if TYPE_CHECKING:
-    from .spark import Cluster
+    from .spark.cluster import Cluster
 
 ANALYSIS_LIBRARIES = ("scipy.stats", "pandas")
 LARGE_INPUT_BYTES = 50 << 20
@@ -79,31 +75,15 @@ def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
     return connection
 
 
-def create_base_tables(connection: Connection) -> None:
-    connection.execute(f"begin; {macros()}")
-    for file in sorted(SQL.glob("tables/*.sql")):
-        connection.execute(read_sql(file).query)
-    connection.execute("commit")
-    names = re.findall(r"create macro \"?(\w+)", macros())
-    insert(connection, "relations", ({"name": name, "topic": "macros"} for name in names))
-
-
-def store_declarations(reader: Reader, stored: Stored) -> None:
-    """Fill the small tables that the row-level SQL reads."""
-    tables = declared_tables(reader.release.manifest, stored)
-    for name, rows in (tables | {"lexicon_terms": lexicon_terms(reader)}).items():
-        insert(reader.connection, name, rows)
-
-
 def _store_rows(reader: Reader, options: Options) -> tuple[Stored, dict[str, str]]:
     connection, manifest = reader.connection, reader.release.manifest
     stored = store_labels(reader)
     if not stored.annotations:
         connection.execute("create table annotations (item_id varchar, annotator varchar)")
-    connection.execute(f"create table predictions as {extras.predictions_query(stored)}")
-    extras.store_scorers(reader, stored)
+    connection.execute(f"create table predictions as {predictions_query(stored)}")
+    store_scorers(reader, stored)
     if options.gated_text:
-        extras.store_gated_text(reader, str(options.gated_text))
+        store_gated_text(reader, str(options.gated_text))
     return stored, adapter_views(manifest, stored, is_portable=False)
 
 
@@ -129,7 +109,7 @@ def _fill(
     options.progress("reading files")
     stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
     store_declarations(reader, stored)
-    extras.store_annotator_attributes(reader, stored)
+    store_annotator_attributes(reader, stored)
     analyses = OPTIONAL if options.analyse and not cluster else ()
     tables = licence_tables(release) | {
         "printed_results": printed_results(reader),
@@ -165,7 +145,7 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
     manifest.predictions += [Predictions(path=[str(path)]) for path in options.predictions]
     engine = nullcontext()
     if options.engine == "spark":
-        from .spark import connected
+        from .spark.cluster import connected
 
         if options.gated_text:
             raise InputError("--gated-text is not available with --engine spark")

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ..analyses import OPTIONAL
 from ..errors import InputError
-from ..loaders.declarations import Rows
-from ..loaders.reader import Reader
-from ..loaders.release import Release, sha256
-from ..warehouse import FORMAT_VERSION
+from ..loaders.files.reader import Reader
+from ..loaders.sources.folders import sha256
+from ..loaders.sources.release import Release
+from ..warehouse.opening import FORMAT_VERSION
+from ..warehouse.rows import Rows
 
 NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
 NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from ..errors import InputError, unknown
-from ..quoting import identifier, literal, literals
-from ..warehouse import Connection, column, not_available
+from ..warehouse.queries import not_available
+from ..warehouse.quoting import identifier, literal, literals
+from ..warehouse.rows import column
+from ..warehouse.sessions import Connection
 from .definitions import REPORTS
 
 # These have a row for each thing that a paper or manifest names, so no slice is hidden by default.

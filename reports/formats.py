@@ -9,7 +9,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TextIO
 
-from .terminal import shown, visible
+from ..text import visible
+from .terminal import shown
 
 Rows = Iterable[Sequence[Any]]
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..warehouse import Connection, column, one_row
+from ..warehouse.rows import column, one_row
+from ..warehouse.sessions import Connection
 from . import terminal
 from .canned import report_query
 from .definitions import REPORTS

@@ -9,18 +9,11 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
 
+from ..text import visible
+
 MAX_ROWS = 50
 MAX_CELL = 400
 MAX_WORD = 28
-# Control characters, and the marks that reverse the direction of the text around them.
-UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
-
-def visible(text: str) -> str:
-    """Text that cannot drive a terminal."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def screen_width() -> int:

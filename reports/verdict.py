@@ -1,14 +1,13 @@
-"""Findings for people: the one-screen verdict, the full list, and JUnit XML."""
+"""Findings for people: the one-screen verdict, and the full list."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
-from xml.etree import ElementTree
 
 from ..checks.definitions import built_in_checks
 from ..checks.findings import Finding
-from ..warehouse import Connection, one_row, records
+from ..warehouse.rows import one_row, records
+from ..warehouse.sessions import Connection
 from .terminal import screen_width, shown
 
 MAX_FINDING_LINES = 28
@@ -153,38 +152,3 @@ def listing(findings: list[Finding], max_per_check: int = 10) -> str:
                 "them all."
             )
     return "\n".join([*lines, "", *_wrapped(tally(findings))])
-
-
-def junit(findings: list[Finding], is_blocking: Callable[[Finding], bool]) -> str:
-    """A test case for each finding. Only those that fail the run are failures."""
-    root = ElementTree.Element("testsuites", name="labelaudit")
-    suites = {
-        name: ElementTree.SubElement(root, "testsuite", name=name)
-        for name in sorted({f.suite for f in findings})
-    }
-    for finding in findings:
-        case = ElementTree.SubElement(
-            suites[finding.suite],
-            "testcase",
-            classname=shown(finding.check_id),
-            name=shown(finding.key),
-        )
-        outcome = (
-            "failure"
-            if is_blocking(finding)
-            else {"crashed": "error", "skipped": "skipped"}.get(finding.status)
-        )
-        if outcome:
-            ElementTree.SubElement(case, outcome, message=shown(finding.message))
-        elif finding.status != "pass":
-            ElementTree.SubElement(case, "system-out").text = shown(finding.message)
-    for element in (root, *suites.values()):
-        for count, tag in (
-            ("tests", "testcase"),
-            ("failures", "failure"),
-            ("errors", "error"),
-            ("skipped", "skipped"),
-        ):
-            element.set(count, str(len(element.findall(f".//{tag}"))))
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import labelaudit
 import tomli_w
-from labelaudit import warehouse
+from labelaudit.warehouse.opening import reading
+from labelaudit.warehouse.rows import records
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("labelaudit"))
@@ -27,8 +28,8 @@ class Result(NamedTuple):
 
 
 def rows(built, query):
-    with warehouse.reading(warehouse=built.path) as connection:
-        return warehouse.records(connection, query)
+    with reading(warehouse=built.path) as connection:
+        return records(connection, query)
 
 
 def one(built, query):

@@ -4,7 +4,7 @@ import shlex
 import tomllib
 
 import pytest
-from labelaudit import manifest, sections, toml_files
+from labelaudit.manifest import model, sections, toml_files
 from studies import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -41,14 +41,14 @@ def test_the_manifest_snippets_make_a_valid_manifest():
     keys = {}
     for block in blocks("docs/manifest.md", "toml") + blocks("docs/checks.md", "toml"):
         keys |= tomllib.loads(block)
-    assert toml_files.validated(manifest.Manifest, keys, "docs").name == "my_release"
+    assert toml_files.validated(model.Manifest, keys, "docs").name == "my_release"
 
 
 def test_every_manifest_key_and_default_threshold_is_documented():
     text = (ROOT / "docs/manifest.md").read_text() + (ROOT / "docs/checks.md").read_text()
     models = [
         one
-        for one in (vars(manifest) | vars(sections)).values()
+        for one in (vars(model) | vars(sections)).values()
         if isinstance(one, type) and issubclass(one, toml_files.Section)
     ]
     assert [

@@ -119,7 +119,7 @@ def test_shapes(study, shape):
 
 
 def test_a_large_json_lines_file_is_read_in_place_alike(study, monkeypatch):
-    monkeypatch.setattr("labelaudit.loaders.formats.LARGE_JSON_BYTES", 0)
+    monkeypatch.setattr("labelaudit.loaders.files.one_file.LARGE_JSON_BYTES", 0)
     text = frame(MARKS).to_json(orient="records", lines=True)
     assert ratings(study.add("annotations", text, "a.jsonl").load()) == RATINGS
     with pytest.raises(InputError, match="a.jsonl, line 6"):

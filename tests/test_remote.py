@@ -11,7 +11,7 @@ from pathlib import Path
 import labelaudit
 import pytest
 from labelaudit import InputError
-from labelaudit.loaders.licences import spdx_id
+from labelaudit.loaders.metadata.licences import spdx_id
 from studies import keyed, one
 
 PIN, OTHER = "a" * 40, "b" * 40

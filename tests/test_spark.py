@@ -8,7 +8,7 @@ import sys
 import labelaudit
 import pandas as pd
 import pytest
-from labelaudit.engine.catalog import catalog
+from labelaudit.warehouse.catalog import catalog
 from studies import COMMAND, rows
 
 needs_spark = pytest.mark.skipif(
@@ -128,9 +128,10 @@ def test_the_printed_script_runs_on_catalog_tables(study, tmp_path):
     program = f"""
 import json
 from pathlib import Path
-from labelaudit.engine import pipeline, spark
-from labelaudit.loaders.release import open_release
-session = spark.start_session("local[2]")
+from labelaudit.engine import pipeline
+from labelaudit.engine.spark import cluster
+from labelaudit.loaders.sources.release import open_release
+session = cluster.start_session("local[2]")
 session.read.parquet({str(folder / "gold.parquet")!r}).write.saveAsTable("gold")
 for statement in Path("script.sql").read_text().rstrip(";\\n").split(";\\n\\n"):
     session.sql(statement)

@@ -1,0 +1,1 @@
+"""Compare two warehouses, and hold the changes to budgets."""

@@ -1,0 +1,61 @@
+"""How many changes of each kind a new version may have."""
+
+import re
+from typing import NamedTuple
+
+from ..errors import InputError, unknown
+from ..warehouse.quoting import literal
+from ..warehouse.rows import column, one_row
+from ..warehouse.sessions import Connection
+
+ITEM_CHANGES = (
+    "items_added", "items_removed", "labels_flipped", "labels_added", "labels_removed",
+    "texts_changed", "slices_changed",
+)  # fmt: skip
+RATING_CHANGES = {
+    "annotations_changed": "before is not null and after is not null",
+    "annotations_added": "before is null",
+    "annotations_removed": "after is null",
+}
+ROW_CHANGES = (*ITEM_CHANGES, *RATING_CHANGES)
+
+
+class Budget(NamedTuple):
+    text: str
+    kind: str
+    slice: str | None
+    most: int
+
+
+def parse_budget(text: str) -> Budget:
+    found = re.fullmatch(r"\s*([\w-]+)(?:\[(.+?)=(.+)\])?\s*=\s*(\d{1,18})\s*", text)
+    if not found:
+        raise InputError(f"--max {text!r}: write KIND=N, or 'labels_flipped[split=test]=0'")
+    kind, kinds = found[1].replace("-", "_"), (*ROW_CHANGES, "new_findings")
+    if kind not in kinds:
+        raise InputError(unknown("kind of change", kind, kinds))
+    if found[2] and kind not in ROW_CHANGES:
+        raise InputError(f"{kind} cannot be limited to a slice")
+    where = found[2] and f"{found[2].strip()}={found[3].strip()}"
+    return Budget(text, kind, where, int(found[4]))
+
+
+def n_spent(connection: Connection, budget: Budget) -> int:
+    """Changes of the budget's kind, on items that are in its slice in either version."""
+    gone = column(connection, "select task from old.tasks anti join new.tasks using (task)")
+    if gone and budget.kind in ("labels_flipped", "annotations_changed"):
+        raise InputError(
+            f"{budget.text} cannot be checked: the new version has no task {gone[0]!r}"
+        )
+    where, name = "", "concat(dimension, '=', slice)"
+    if budget.slice:
+        slices = column(
+            connection,
+            f"select distinct {name} from (from old.slices union from new.slices) order by 1",
+        )
+        if budget.slice.lower() not in map(str.lower, slices):
+            raise InputError(unknown("slice", budget.slice, slices))
+        where = f"""where item_id in (
+            select item_id from (from old.item_slices union all from new.item_slices)
+            where lower({name}) = lower({literal(budget.slice)}))"""
+    return one_row(connection, f"select count(*) from _{budget.kind} {where}")[0]

@@ -1,0 +1,1 @@
+"""Run the row-level SQL on Spark."""

@@ -1,0 +1,209 @@
+"""Run the row-level SQL on Spark, and bring back only the count tables."""
+
+import os
+import re
+import shutil
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from ...loaders.files.columns import Table
+from ...loaders.files.delimited import find_dialect
+from ...loaders.files.headers import HEAD_ROWS, column_names
+from ...loaders.files.reader import Reader
+from ...loaders.labels.adapters import adapter_views
+from ...loaders.labels.predictions import predictions_query
+from ...loaders.labels.store import Stored, store_labels
+from ...loaders.sources.folders import Located
+from ...loaders.sources.release import Release
+from ...manifest.sections import File
+from ...warehouse.quoting import identifier
+from ...warehouse.rows import Rows, insert
+from ...warehouse.sessions import Connection
+from .sources import CSV_OPTIONS, locate, refuse_unsupported
+from .translate import row_level_steps, small_tables, translate
+
+NO_ANNOTATIONS = "select '' as item_id, '' as annotator where false"
+
+
+@dataclass
+class Cluster:
+    session: Any
+    release: Release
+    notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
+    inputs: Rows = field(default_factory=list)
+    adapters: dict[str, str] = field(default_factory=dict)
+    reading: str = "the release"
+
+    def count(self, query: str) -> int:
+        return self.session.sql(translate(query)).count()
+
+    def _csv(self, places: list[str], spec: File, wanted: Collection[str]) -> Any:
+        head = [f"{row[0]}\n" for row in self.session.read.text(places[0]).head(HEAD_ROWS)]
+        dialect, (line, _) = find_dialect(Located(self.reading, Path()), head, spec, wanted)
+        if line > 1:
+            raise InputError(f"{self.reading}: for Spark, the header must be the first line")
+        # A file whose cells span lines cannot be split among executors, so that is asked for only
+        # where it is likely. Elsewhere such a cell stops the load.
+        may_span = bool(getattr(spec, "text", None)) or any('"' in text for text in head)
+        return self.session.read.options(
+            **CSV_OPTIONS,
+            sep=dialect.separator,
+            encoding=spec.encoding,
+            multiLine=may_span,
+            ignoreLeadingWhiteSpace=dialect.is_spaced,
+            enforceSchema=False,
+        ).csv(places)
+
+    def _read(self, spec: File, role: str, wanted: Collection[str]) -> list[str]:
+        """Make a section's files the view `_file`, all text. Returns its columns."""
+        from pyspark.sql import functions
+
+        self.reading = ", ".join(spec.path)
+        kind, places = locate(self.release, spec, role)
+        if kind == "table":
+            frame = reduce(lambda a, b: a.unionByName(b), map(self.session.table, places))
+        else:
+            frame = (
+                self._csv(places, spec, wanted)
+                if kind == "csv"
+                else self.session.read.parquet(*places)
+            )
+        names = column_names(Located(self.reading, Path()), frame.columns, wanted)
+        cells = []
+        for place, (name, (_, stored)) in enumerate(zip(names, frame.dtypes, strict=True)):
+            cell = functions.col(f"c{place}")
+            cell = functions.to_json(cell) if "<" in stored else cell.cast("string")
+            if stored in ("double", "float"):
+                cell = functions.regexp_replace(cell, r"\.0$|^NaN$", "")
+            cells.append(functions.nullif(cell, functions.lit("")).alias(name))
+        numbered = frame.toDF(*(f"c{place}" for place in range(len(names))))
+        numbered.dropna(how="all").select(*cells).createOrReplaceTempView("_file")
+        for key in [key for key in self.release.used if key[0] == role]:
+            del self.release.used[key]
+        self.inputs += [{"role": role, "name": name} for name in spec.path]
+        return names
+
+    def _keep(self, name: str, query: str) -> Any:
+        """Store a result on the executors, which also fixes its row numbers."""
+        from pyspark.sql import functions
+
+        frame = self.session.sql(translate(query))
+        frame = frame.withColumn("rowid", functions.monotonically_increasing_id()).localCheckpoint()
+        frame.createOrReplaceTempView(name)
+        return frame
+
+    def store(
+        self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]
+    ) -> Table:
+        def first_row(query: str) -> Any:
+            return self.session.sql(translate(query)).first()
+
+        columns = self._read(spec, role, wanted)
+        frame = self._keep(name, shape(Table(self.reading, "_file", columns, first_row)))
+        if frame.isEmpty():
+            raise InputError(f"{self.reading} has no rows of {role}")
+        return Table(self.reading, name, frame.columns[:-1], first_row)
+
+    def open(self, reader: Reader) -> tuple[Stored, dict[str, str]]:
+        """Read the release on the cluster. The warehouse gets its tables' columns and no rows."""
+        self.notes = reader.notes
+        stored = store_labels(self)
+        if not stored.annotations:
+            self._keep("annotations", NO_ANNOTATIONS)
+        self._keep("predictions", predictions_query(stored))
+        self.reading = "the release"
+        for name in ("items", "annotations", "predictions"):
+            columns = self.session.table(name).columns[:-1]
+            typed = (
+                f"{identifier(c)} {'integer' if c == 'source_no' else 'varchar'}" for c in columns
+            )
+            reader.connection.execute(f"create table {name} ({', '.join(typed)})")
+        self.adapters = adapter_views(self.release.manifest, stored, is_portable=True)
+        return stored, self.adapters
+
+    def collect_counts(self, connection: Connection, progress: Callable[[str], None]) -> None:
+        steps = row_level_steps()
+        for name, query in (*small_tables(connection, steps), *self.adapters.items()):
+            self.session.sql(translate(query)).createOrReplaceTempView(name)
+        for file in (step for step in steps if step.topic != "tables"):
+            progress(f"Spark: {file.name.replace('_', ' ')}")
+            frame = self.session.sql(translate(file.query))
+            frame = frame.localCheckpoint() if file.is_table else frame
+            frame.createOrReplaceTempView(file.name)
+            if file.name == "repeated_ratings" and not frame.where("rests_on_file_order").isEmpty():
+                raise InputError(
+                    "an item has conflicting labels from one rater, and rows on Spark have "
+                    "no order. "
+                    "Give [annotations] an `order` column that tells them apart, or remove "
+                    "the repeats"
+                )
+            if file.topic == "counts":
+                connection.execute(f"delete from {file.name}")
+                rows = frame.toLocalIterator()
+                while batch := list(islice(rows, 50_000)):
+                    insert(connection, file.name, (row.asDict() for row in batch))
+
+
+def start_session(master: str | None) -> Any:
+    if not find_spec("pyspark"):
+        raise InputError(
+            '--engine spark needs the spark extra: in a clone, run pip install ".[spark]"'
+        )
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which("java", path=home and str(Path(home, "bin"))):
+        raise InputError(
+            "--engine spark needs Java 17 or later: install it, and set JAVA_HOME or PATH"
+        )
+    from pyspark.logger import PySparkLogger
+    from pyspark.sql import SparkSession
+
+    # It would print the whole query plan before each error that we explain in a line.
+    PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
+    settings: dict[str, Any] = {
+        "spark.ui.showConsoleProgress": False,
+        "spark.log.level": "OFF",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.runSQLOnFiles": False,
+        # It trips over a union of checkpointed results.
+        "spark.sql.constraintPropagation.enabled": False,
+        # Either would read users' text as something else, or miss a ragged row.
+        "spark.sql.variable.substitute": False,
+        "spark.sql.csv.parser.columnPruning.enabled": False,
+    }
+    if master:
+        settings["spark.master"] = master
+    if master and master.startswith("local"):
+        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+        settings |= dict.fromkeys(("spark.driver.host", "spark.driver.bindAddress"), "127.0.0.1")
+        settings |= {"spark.ui.enabled": False, "spark.sql.shuffle.partitions": os.cpu_count() or 2}
+    builder: Any = SparkSession.builder
+    return builder.appName("labelaudit").config(map=settings).getOrCreate()
+
+
+@contextmanager
+def connected(release: Release, master: str | None) -> Iterator[Cluster]:
+    refuse_unsupported(release.manifest)
+    cluster = None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            cluster = Cluster(start_session(master), release)
+            yield cluster
+    except Exception as error:
+        if not type(error).__module__.startswith(("pyspark", "py4j")):
+            raise
+        causes = re.findall(r"\[[A-Z_.]{8,}\].*|\w+(?:Exception|Error): .*", str(error)) or [
+            str(error).strip()
+        ]
+        where = f"Spark failed on {cluster.reading}" if cluster else "Spark did not start"
+        raise InputError(f"{where}: {causes[-1].splitlines()[0][:300]}") from None
+    finally:
+        if cluster:
+            cluster.session.stop()

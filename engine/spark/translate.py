@@ -1,0 +1,92 @@
+"""Translate our DuckDB SQL into Spark's."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from ...warehouse.catalog import SqlFile, catalog, macros, upstream
+from ...warehouse.quoting import identifier, literal
+from ...warehouse.sessions import Connection
+
+# The few helpers that have no portable form. None is a statistic.
+SPARK_MACROS = """
+    create macro composed(words) as words;
+    create macro list_extract(things, place) as spark_element_at(things, cast(place as integer));
+    create macro row_key(row_no) as row_no;
+    create macro data_row(row_no) as cast(null as bigint);
+    create macro iso_seconds(words) as cast(try_cast(words as timestamptz) as double);
+    create macro parsed_list(words) as case
+        when starts_with(stripped(words), '[') then spark_from_json(words, 'array<string>') end;
+"""
+
+
+@cache
+def _definitions() -> dict[str, tuple[list[str], Any]]:
+    found = re.findall(
+        r"create macro (\w+)\((.*?)\) as\s(.*?);\n",
+        re.sub(r"(?m)^--.*", "", macros()) + SPARK_MACROS,
+        re.DOTALL,
+    )
+    return {name: (re.findall(r"\w+", parameters), body) for name, parameters, body in found}
+
+
+@cache
+def _body(name: str) -> Any:
+    return _inlined(sqlglot.parse_one(f"({_definitions()[name][1]})", read="duckdb"))
+
+
+def _inlined(tree: Any) -> Any:
+    """The tree with each macro call replaced by its body, innermost first."""
+    for call in reversed(list(tree.find_all(exp.Anonymous))):
+        if call.name in _definitions():
+            arguments = dict(zip(_definitions()[call.name][0], call.expressions, strict=True))
+            body = _body(call.name).copy()
+            for column in list(body.find_all(exp.Column)):
+                column.replace(exp.paren(arguments[column.name].copy()))
+            call.replace(body)
+    return tree
+
+
+def translate(query: str) -> str:
+    tree = _inlined(sqlglot.parse_one(query, read="duckdb"))
+    for call in tree.find_all(exp.Anonymous):
+        call.set("this", call.name.removeprefix("spark_"))
+    for replace in tree.find_all(exp.RegexpReplace):
+        # Java writes a back-reference with a dollar sign.
+        replacement = replace.args["replacement"]
+        replacement.set("this", replacement.name.replace("\\1", "$1"))
+    for cte in tree.find_all(exp.CTE):
+        cte.set("materialized", None)
+    return tree.sql(dialect="spark", comments=False, pretty=True)
+
+
+def row_level_steps() -> list[SqlFile]:
+    """The count tables and all that they are made from, in order."""
+    names = upstream(
+        {name for name, file in catalog().items() if file.topic == "counts"}, through_tables=True
+    )
+    return [file for file in catalog().values() if file.name in names]
+
+
+def small_tables(connection: Connection, steps: list[SqlFile]) -> Iterator[tuple[str, str]]:
+    """The manifest's tables that the steps read, each as a SELECT of its values."""
+    for file in steps:
+        if file.topic == "tables":
+            columns = [row[:2] for row in connection.execute(f"describe {file.name}").fetchall()]
+            rows = connection.execute(f"from {file.name}").fetchall()
+            cast = ", ".join(
+                f"cast(c{n} as {kind}) as {identifier(name)}"
+                for n, (name, kind) in enumerate(columns)
+            )
+            values = ", ".join(
+                f"({', '.join(map(literal, row))})" for row in rows or [[None] * len(columns)]
+            )
+            names = ", ".join(f"c{n}" for n in range(len(columns)))
+            yield (
+                file.name,
+                f"select {cast} from (values {values}) as given ({names}) where {bool(rows)}",
+            )

@@ -1,0 +1,121 @@
+"""Records from JSON and JSON Lines."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, TextIO
+
+from ...errors import InputError, unknown
+from ...manifest.sections import File
+from ...text import fold
+from ..sources.folders import Located
+from .decoding import MAX_ROW_BYTES, lines
+from .headers import MAX_COLUMNS
+
+MAX_DOCUMENT_BYTES = 1 << 30
+MAX_NESTING = 100
+Record = dict[str, Any]
+
+# Numbers stay as written, so that the ids 1.1 and 1.10 stay apart.
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+def _too_deep(file: Located) -> InputError:
+    return InputError(f"{file.name}: nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def _values(file: Located, text: str, first_line: int) -> Iterator[Any]:
+    """The JSON values that follow one another in a text."""
+    position = 0
+    try:
+        while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # pyright: ignore
+            value, position = DECODER.raw_decode(text, position)
+            yield value
+    except json.JSONDecodeError as error:
+        line = first_line + text.rstrip().count("\n", 0, error.pos)
+        raise InputError(f"{file.name}, line {line}: not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise _too_deep(file) from None
+
+
+def line_records(file: Located, spec: File) -> Iterator[Record]:
+    for number, line in enumerate(lines(file, spec.encoding), 1):
+        for value in _values(file, line.lstrip("\ufeff"), number):
+            if not isinstance(value, dict):
+                raise InputError(f"{file.name}, line {number}: each line must be a JSON object")
+            yield value
+
+
+def _transposed(found: Record, wanted: Collection[str]) -> list[Record]:
+    """The rows of a document that has a list or object for each column, as pandas writes."""
+    if "_key" in wanted or len(set(map(fold, found)) & set(map(fold, wanted))) < 2:
+        return []
+    columns = {k: dict(enumerate(v)) if isinstance(v, list) else v for k, v in found.items()}
+    if not all(isinstance(cells, dict) for cells in columns.values()):
+        return []
+    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
+    return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
+
+
+def document_records(file: Located, spec: File, wanted: Collection[str]) -> list[Record]:
+    """The objects of an array, or the values of an object with their keys as `_key`."""
+    parts, size = [], 0
+    for line in lines(file, spec.encoding, MAX_DOCUMENT_BYTES):
+        parts.append(line)
+        if (size := size + len(line)) > MAX_DOCUMENT_BYTES:
+            raise InputError(f"{file.name}: over the limit of 1 GB for JSON; use JSON Lines")
+    values = list(_values(file, "".join(parts), 1))
+    found: Any = values[0] if len(values) == 1 else values
+    for key in spec.records.split(".") if spec.records else ():
+        if not isinstance(found, dict) or key not in found:
+            keys = found if isinstance(found, dict) else ()
+            raise InputError(f"{file.name} has " + unknown("key", key, keys))
+        found = found[key]
+    if isinstance(found, dict):
+        tables = [v for v in found.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
+        if rows := _transposed(found, wanted):
+            return rows
+        if {fold(key) for key in found} & set(map(fold, wanted)) and "_key" not in wanted:
+            return [found]
+        if len(tables) != 1 or "_key" in wanted:
+            return [
+                {"_key": key, **(value if isinstance(value, dict) else {"value": value})}
+                for key, value in found.items()
+            ]
+        found = tables[0]
+    if not isinstance(found, list) or not all(isinstance(record, dict) for record in found):
+        raise InputError(f"{file.name}: expected JSON objects, in an array or under their keys")
+    return found
+
+
+def _is_too_deep(value: Any, levels: int = MAX_NESTING) -> bool:
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(
+        _is_too_deep(part, levels - 1) for part in inner if isinstance(part, dict | list)
+    )
+
+
+def write_records(file: Located, found: Iterable[Record], out: TextIO) -> list[str]:
+    """Write records as JSON Lines with one spelling of each key. Returns those keys."""
+    usual: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for number, record in enumerate(found, 1):
+        for key in record:
+            if key not in spellings:
+                spellings[key] = usual.setdefault(fold(key), key.strip() or "column_1")
+        if len(usual) > MAX_COLUMNS:
+            raise InputError(f"{file.name}: over the limit of {MAX_COLUMNS:,} columns")
+        if _is_too_deep(record):
+            raise _too_deep(file)
+        renamed = {spellings[key]: value for key, value in record.items()}
+        if len(renamed) < len(record):
+            raise InputError(
+                f"{file.name}, record {number}: two keys differ only in case or spaces"
+            )
+        line = json.dumps(renamed, ensure_ascii=False)
+        if len(line) > MAX_ROW_BYTES:
+            raise InputError(
+                f"{file.name}, record {number}: over the limit of {MAX_ROW_BYTES >> 20} MB "
+                "for one row"
+            )
+        out.write(line + "\n")
+    return list(usual.values())

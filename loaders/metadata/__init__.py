@@ -1,0 +1,1 @@
+"""Tasks, lexicons, licences and users' checks."""

@@ -1,0 +1,171 @@
+"""The manifest's own statements, as rows of base tables."""
+
+from collections.abc import Iterator
+
+from ...errors import InputError
+from ...manifest.model import Manifest
+from ...manifest.sections import KeyedFile, Task
+from ...text import fold
+from ...warehouse.rows import Rows
+
+
+def _ancestry(manifest: Manifest, task: Task) -> Iterator[tuple[Task, list[str]]]:
+    """Each parent up the chain, with the values under which its child applies."""
+    while task.when:
+        ((name, values),) = task.when.items()
+        task = manifest.task(name)
+        yield task, values
+
+
+def _task_tables(manifest: Manifest) -> dict[str, Rows]:
+    names = [name for task in manifest.tasks for name in task.names]
+    numbers = {name: number for number, name in enumerate(names)}
+    questions, tasks, labels, conditions = [], [], [], []
+    for question_no, task in enumerate(manifest.tasks):
+        own = {"question_no": question_no}
+        root, steps = None, list(_ancestry(manifest, task))
+        for step, (parent, values) in enumerate(steps, 1):
+            root = numbers[f"{parent.name}:{values[0]}" if parent.multi else parent.name]
+            conditions += [
+                own | {"step": step, "parent_task_no": root, "parent_label_no": label_no}
+                for label_no in ([1] if parent.multi else map(parent.labels.index, values))
+            ]
+        for dimension, slices in task.asked_in.items():
+            conditions += [own | {"step": 0, "dimension": dimension, "slice": s} for s in slices]
+        questions.append(
+            own
+            | {
+                "question": task.name,
+                "separator": (task.separator.strip() or task.separator) if task.multi else None,
+                "scale": task.scale,
+                "is_open": not task.labels,
+                "is_required": task.required,
+                "is_blank_none": bool(task.when) or task.empty is not None,
+                "n_conditions": len(steps) + len(task.asked_in),
+                "parent": f"{steps[0][0].name} = {' or '.join(steps[0][1])}" if steps else None,
+            }
+        )
+        for name, category in zip(task.names, task.labels if task.multi else [None], strict=True):
+            tasks.append(
+                own
+                | {
+                    "task_no": numbers[name],
+                    "task": name,
+                    "root_task_no": numbers[name] if root is None else root,
+                    "category": category,
+                    "scale": "nominal" if task.multi else task.scale,
+                    "positive": "yes" if task.multi else task.positive,
+                    "has_gold": task in manifest.tasks_in("gold"),
+                    "is_continuous": not task.labels and task.scale != "nominal",
+                    "is_primary": not task.when and (not task.multi or question_no == 0),
+                }
+            )
+            labels += [
+                {"task_no": numbers[name], "label_no": label_no, "label": label}
+                for label_no, label in enumerate(["no", "yes"] if task.multi else task.labels)
+            ]
+    return {
+        "questions": questions,
+        "tasks": tasks,
+        "declared_labels": labels,
+        "conditions": conditions,
+    }
+
+
+def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
+    rows, mapped = [], set()
+    for question_no, task in enumerate(manifest.tasks):
+        spellings: dict[str, str | None] = {fold(label): label for label in task.labels}
+        spellings |= {fold(written): label for written, label in task.map.items()}
+        if task.empty is not None and not task.multi:
+            spellings[""] = task.empty
+        if source_no == 1:
+            spellings |= dict.fromkeys(map(fold, task.annotators_may_use))
+        # A file's own map comes first, and may lead to a label or to a spelling of one.
+        usual = dict(spellings)
+        for written, label in spec.map.items():
+            if fold(label) in usual or not task.labels:
+                spellings[fold(written)] = usual.get(fold(label), label)
+                mapped.add(written)
+        written_as = {
+            fold(x): x for x in (*task.annotators_may_use, *spec.map, *task.map, *task.labels)
+        }
+        rows += [
+            {
+                "source_no": source_no,
+                "question_no": question_no,
+                "label": label,
+                "spelling": written_as.get(key, key),
+            }
+            for key, label in spellings.items()
+        ]
+    for written in spec.map.keys() - mapped:
+        raise InputError(
+            f"`map` sends {written!r} to {spec.map[written]!r}, which is no task's label"
+        )
+    return rows
+
+
+def _dimensions(manifest: Manifest) -> Rows:
+    spec, tied = manifest.item_file, set(map(fold, manifest.design.tied_to_labels))
+    positions = {fold(name): place for place, name in enumerate(spec.slice_columns, 1)}
+    members = [[], *([name] for name in spec.slice_columns), *spec.crossings]
+    return [
+        {
+            "dimension_no": number,
+            "dimension": name,
+            "is_tied_to_labels": bool(tied.intersection(map(fold, columns))),
+            "is_split": fold(name) == fold(spec.split_column or ""),
+            **dict(
+                zip(
+                    ("first_column", "second_column", "third_column"),
+                    (positions[fold(column)] for column in columns),
+                    strict=False,
+                )
+            ),
+        }
+        for number, (name, columns) in enumerate(zip(manifest.dimensions, members, strict=True))
+    ]
+
+
+def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Rows]:
+    """`files` names the item file, the annotations if there are any, then the predictions."""
+    sections = [manifest.item_file, manifest.annotations, *manifest.predictions]
+    roles = ["gold" if manifest.gold else "items", "annotations"]
+    roles += ["predictions" for _ in manifest.predictions]
+    sources, spellings = [], []
+    for number, (spec, role, file) in enumerate(zip(sections, roles, files, strict=True)):
+        if spec:
+            sources.append({"source_no": number, "role": role, "file": file})
+            spellings += _spellings(manifest, number, spec)
+    design = manifest.design
+    return _task_tables(manifest) | {
+        "sources": sources,
+        "declared_spellings": spellings,
+        "dimensions": _dimensions(manifest),
+        "settings": [
+            dict(manifest.thresholds)
+            | {
+                "repeated_ratings": design.repeated_ratings,
+                "partial_gold": design.partial_gold,
+                "shared_texts": design.shared_texts,
+            }
+        ],
+        "selections": [
+            {key: value for key, value in entry if key != "systems"} | {"selector": system}
+            for entry in manifest.selections
+            for system in entry.systems
+        ],
+        "forecasts": [
+            {
+                "forecast": entry.id,
+                "source": entry.source,
+                "until": entry.until,
+                "metric": metric,
+                "task": entry.task or manifest.tasks[0].names[0],
+                "threshold": threshold,
+            }
+            for entry in manifest.forecasts
+            for metric, threshold in entry.none_above.items()
+        ],
+    }

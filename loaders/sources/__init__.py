@@ -1,0 +1,1 @@
+"""Where files come from: folders, GitHub, Hugging Face and URLs."""

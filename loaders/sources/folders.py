@@ -1,0 +1,53 @@
+"""Find the files that a name stands for in a folder, and never outside it."""
+
+import glob
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...manifest.model import Manifest
+
+
+class Located(NamedTuple):
+    name: str
+    path: Path
+    split: str | None = None
+
+
+def in_checkout(folder: Path, name: str, manifest: Manifest) -> list[Located]:
+    """The folder may hold the files themselves, or be a clone of the remote repository."""
+    inner = Path(manifest.remote.folder if manifest.remote else "", name).as_posix()
+    return _within(folder, name) or [
+        file._replace(name=name if file.name == inner else file.name)
+        for file in _within(folder, inner)
+    ]
+
+
+def _within(folder: Path, name: str) -> list[Located]:
+    outside = InputError(
+        f"{name}: a manifest can name only files inside the release's folder ({folder}). "
+        "Use --data to say where that is"
+    )
+    root = folder.resolve()
+    if not name:
+        raise InputError("a `path` in the manifest is empty")
+    if "\0" in name or not (root / name).resolve().is_relative_to(root) or ".." in Path(name).parts:
+        raise outside
+    # A folder stands for its files, without the markers that Spark and editors leave there.
+    pattern = str(Path(glob.escape(name), "**/[!._]*")) if (root / name).is_dir() else name
+    matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
+    names = [name] if (root / name).is_file() else sorted(matches)
+    paths = {match: (root / match).resolve() for match in names}
+    if not all(path.is_relative_to(root) for path in paths.values()):
+        raise outside
+    return [
+        Located(path.name if Path(match).is_absolute() else match, path)
+        for match, path in paths.items()
+        if path.is_file()
+    ]
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

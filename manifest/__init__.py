@@ -1,0 +1,1 @@
+"""The description of a release: its sections, and their validation."""
