@@ -11,7 +11,8 @@ import pandas as pd
 
 from .errors import InputError
 from .reports import canned
-from .warehouse.opening import find, reading
+from .reports.definitions import REPORTS
+from .warehouse.opening import attached, find, reading
 from .warehouse.queries import not_available, select
 from .warehouse.quoting import literal
 from .warehouse.sessions import new_session
@@ -32,7 +33,7 @@ class Warehouse:
 
     def sql(self, query: str) -> pd.DataFrame:
         """The rows of one read-only query."""
-        with reading(warehouse=self.path) as connection:
+        with reading(self.path, query) as connection:
             if reason := not_available(connection, query):
                 raise InputError(reason)
             try:
@@ -42,10 +43,9 @@ class Warehouse:
 
     def report(self, name: str, by: Names = (), task: Names = ()) -> pd.DataFrame:
         """A canned report, with all its columns."""
-        with reading(warehouse=self.path) as connection:
-            query = canned.report_query(
-                connection, canned.find_report(name), _listed(by), _listed(task)
-            )
+        name = canned.find_report(name)
+        with reading(self.path, REPORTS[name].view) as connection:
+            query = canned.report_query(connection, name, _listed(by), _listed(task))
             return connection.execute(query).df()
 
     def validate(
@@ -64,7 +64,7 @@ class Warehouse:
 def open(db: PathLike | None = None) -> Warehouse:
     """An existing warehouse; by default, the only one in the current folder."""
     path = find(Path(db) if db else None).absolute()
-    with reading(warehouse=path):
+    with attached(warehouse=path):
         return Warehouse(path)
 
 

@@ -1,6 +1,5 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
-import gc
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -68,7 +67,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
         yield status.update
 
 
-def _build(context: typer.Context, analyse: bool, meanwhile: Callable[[], object]) -> Path:
+def _build(context: typer.Context, analyse: bool) -> Path:
     """Load a release with the options that `load` and `audit` share."""
     from .engine import pipeline
     from .loaders.sources.release import open_release
@@ -88,7 +87,6 @@ def _build(context: typer.Context, analyse: bool, meanwhile: Callable[[], object
             given["engine"],
             given["master"],
             progress,
-            meanwhile,
         )
         return pipeline.load(release, db, options)
 
@@ -142,12 +140,12 @@ def audit(
 
     Example: labelaudit audit example --html audit.html
     """
-    from .checks import expectations, runner
+    from .checks import runner
     from .reports import verdict
     from .warehouse.opening import reading
 
     _refuse_to_overwrite(html)
-    path = _build(context, analyse, expectations.library)
+    path = _build(context, analyse)
     with reading(warehouse=path) as connection:
         with _progress() as progress:
             progress("checking")
@@ -185,7 +183,7 @@ def load(
 
     Example: labelaudit load mh-stigma --predictions runs.csv
     """
-    path = _build(context, analyse, lambda: None)
+    path = _build(context, analyse)
     _say(f"Wrote {path}. Next: labelaudit report, sql or validate.")
 
 
@@ -219,7 +217,7 @@ def report(
     from .warehouse.opening import find, reading
 
     name = canned.find_report(name)
-    with reading(warehouse=find(db)) as connection:
+    with reading(find(db), REPORTS[name].view) as connection:
         if show_sql:
             print(visible(canned.report_query(connection, name, by or (), task or ())))
             return
@@ -243,16 +241,22 @@ def sql(
 
     Example: labelaudit sql "select batch, count(*) from items group by 1"
     """
-    from .reports.output import print_result
+    from .reports.output import print_result, print_rows
     from .warehouse.opening import find, reading
-    from .warehouse.queries import listing, not_available, select
+    from .warehouse.queries import LOAD_AGAIN, not_available, select
 
-    with reading(warehouse=find(db)) as connection:
-        if list_views or query is None:
-            print_result(listing(connection, query), output, most=1000)
+    text = sys.stdin.read() if query == "-" else query
+    with reading(find(db), text) as connection:
+        if list_views or text is None:
+            from .warehouse import listing
+
+            rows = listing.columns(connection, text) if text else listing.relations(connection)
+            headings = ["column", "type", "comment"] if text else ["name", "columns"]
+            print_rows(headings, iter(rows), output, most=len(rows))
             return
-        text = sys.stdin.read() if query == "-" else query
         if reason := not_available(connection, text):
+            if LOAD_AGAIN in reason:
+                raise InputError(reason)
             _say(f"Note: {reason}.")
         print_result(select(connection, text), output)
 
@@ -381,10 +385,6 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
 
 
 def main() -> None:
-    # Imports make millions of objects and no garbage; collecting among them only costs time.
-    gc.set_threshold(200_000, 100, 100)
-    # Queries run beside imports, and each would otherwise wait 5 ms to get the interpreter back.
-    sys.setswitchinterval(0.0002)
     stop_queries_on_signal()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore
@@ -398,5 +398,3 @@ def main() -> None:
             sys.exit(2)
         _say(explanation[1])
         sys.exit(explanation[0])
-    finally:
-        gc.freeze()

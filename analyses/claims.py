@@ -1,30 +1,19 @@
 """Run each claim's query, and store the number that it gives."""
 
-import math
-from decimal import Decimal
-
-import duckdb
-
 from ..errors import InputError, unknown
 from ..loaders.sources.release import Release
 from ..manifest.model import Manifest
 from ..manifest.printed import parse_claimed
 from ..manifest.sections import Claim
 from ..text import fold
-from ..warehouse.queries import (
-    explained,
-    holds_gated_text,
-    not_available,
-    select,
-    time_limit,
-)
+from ..warehouse.label_keys import label_keys
+from ..warehouse.queries import NO_ROW, one_number
 from ..warehouse.quoting import identifier, literal
 from ..warehouse.rows import column, insert
 from ..warehouse.sessions import Connection
 
 SPELT_FREELY = ("dimension", "slice", "label")
 NAMES = ("task", *SPELT_FREELY, "annotator", "system", "lexicon", "coefficient", "predictor")
-NO_ROW = "no row fits it"
 
 
 def _conditions(claim: Claim, columns: list[str], manifest: Manifest) -> dict[str, str]:
@@ -64,44 +53,21 @@ def _view_query(
     return query + (" where " + " and ".join(conditions) if conditions else ""), where
 
 
-def _compute(connection: Connection, query: str, is_gated: bool) -> tuple[float | None, str | None]:
-    if reason := not_available(connection, query):
-        return None, reason
-    try:
-        with time_limit(connection):
-            rows = select(connection, query, hide_values=is_gated).fetchmany(2)
-    except duckdb.Error as error:
-        raise InputError(explained(connection, error, is_gated)) from None
-    if len(rows) != 1:
-        return None, "several rows with different values fit it" if rows else NO_ROW
-    if len(rows[0]) != 1:
-        raise InputError("the query must return one column")
-    (value,) = rows[0]
-    if isinstance(value, str):
-        (value,) = column(connection, f"select as_number({literal(value)})")
-        if value is None:
-            raise InputError("the query must return a number")
-    if value is not None and not isinstance(value, int | float | Decimal):
-        raise InputError("the query must return a number")
-    if value is None or not math.isfinite(value):
-        return None, "the value is undefined on this release"
-    return float(value), None
-
-
 def _misspelling(connection: Connection, view: str, where: dict[str, str]) -> str | None:
     """The first name in a claim's conditions that its view does not have."""
     for name in (name for name in NAMES if name in where):
         known = column(
             connection, f"select distinct {name} from {view} where {name} is not null order by 1"
         )
-        if fold(where[name]) not in map(fold, known):
+        keys = label_keys([where[name], *map(str, known)])
+        if keys[where[name]] not in (keys[str(value)] for value in known):
             return f"{view} has " + unknown(name, where[name], known).rstrip(".")
     return None
 
 
 def evaluate(connection: Connection, release: Release) -> None:
     connection.execute("set lock_configuration = true")
-    is_gated, rows = holds_gated_text(connection), []
+    rows = []
     for claim in release.manifest.claims:
         query, where, computed = claim.sql, {}, None
         note = claim.unverifiable or "the manifest gives no way to compute it"
@@ -111,7 +77,7 @@ def evaluate(connection: Connection, release: Release) -> None:
             if release.describes_another_version(claim.version):
                 note = f"it describes version {claim.version}, not {release.version or 'this one'}"
             elif query and not claim.unverifiable:
-                computed, note = _compute(connection, query, is_gated)
+                computed, note = one_number(connection, query)
                 if claim.view and note == NO_ROW:
                     note = _misspelling(connection, claim.view, where) or note
         except InputError as error:
@@ -119,17 +85,20 @@ def evaluate(connection: Connection, release: Release) -> None:
         low, high, is_strict = parse_claimed(claim.printed, claim.tolerance)
         # A slice's size does not depend on which label's row it is read from.
         ignored = "label" if (claim.view, claim.column) == ("base_rates", "n_items") else None
+        spelt = label_keys(where.values())
         keys = {
-            name: fold(value) if name in SPELT_FREELY else value
+            name: spelt[value] if name in SPELT_FREELY else value
             for name, value in where.items()
             if name != ignored
         }
         quantity = (
             f"{claim.view}.{claim.column} {keys}" if claim.view else " ".join((query or "").split())
         )
+        dimension = fold(where.get("dimension", ""))
         version = claim.version if release.describes_another_version(claim.version) else ""
         rows.append(
             {
+                "claim_no": len(rows),
                 "claim": claim.id,
                 "source": claim.source,
                 "about": claim.about,
@@ -143,7 +112,7 @@ def evaluate(connection: Connection, release: Release) -> None:
                 "slice": where.get("slice"),
                 "query": query,
                 "dimension": next(
-                    (d for d in release.manifest.dimensions if fold(d) == keys.get("dimension")),
+                    (d for d in release.manifest.dimensions if fold(d) == dimension),
                     None,
                 ),
                 "computed": computed,

@@ -67,14 +67,16 @@ def _fit_task(connection: Connection, task_no: int, n_labels: int) -> None:
         select v.task_no, v.item_no, coalesce(g.gold_no, -1) as gold_no, v.n_ratings, v.ballots,
             m.n_top_votes < v.n_ratings or m.majority_no != g.gold_no as is_disputed
         from item_votes as v
-        join profile_majorities as m using (task_no, profile_no)
+        join vote_patterns as m using (task_no, pattern_no)
         left join item_gold as g on v.task_no = g.task_no and v.item_no = g.item_no
         where v.task_no = {task_no}""")
     found: Any = connection.execute("select item_no, gold_no, n_ratings from rated").fetchnumpy()
-    ballots: Any = connection.execute("select unnest(ballots) as ballot from rated").fetchnumpy()
+    ratings: Any = connection.execute("""
+        select ballot_rater(ballot) as rater, ballot_label(ballot) as label
+        from (select unnest(ballots) as ballot from rated)""").fetchnumpy()
     gold, places = found["gold_no"], np.arange(len(found["gold_no"]))
     # Ratings without an annotator are all rater 0, and so share one confusion.
-    raters, labels = np.divmod(ballots["ballot"], n_labels)
+    raters, labels = ratings["rater"].astype(np.int64), ratings["label"].astype(np.int64)
     truth, confusion = fit(np.repeat(places, found["n_ratings"]), raters, labels, n_labels)
     estimates = {
         "item_no": found["item_no"],

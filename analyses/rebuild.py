@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ..loaders.paper.metrics import METRICS, Metric, macro, of_negatives, weighted
+from ..text import first_few
 from ..warehouse.rows import insert, records
 from ..warehouse.sessions import Connection
 from .matrices import Bounds, search
@@ -9,10 +11,10 @@ from .matrices import Bounds, search
 MAX_UNSCORED = 25
 AVERAGED = ("precision", "recall", "f1")
 AVERAGINGS = {
-    "macro_": "macro averages",
-    "weighted_": "weighted averages",
-    "micro_": "micro averages",
-    "negative_": "scores of the negative class",
+    "macro averages": macro,
+    "weighted averages": weighted,
+    "micro averages": lambda score: METRICS["accuracy"].formula,
+    "scores of the negative class": of_negatives,
 }
 
 
@@ -27,17 +29,19 @@ def _diagnose(
     doubted = [name for name in bounds if fits({k: v for k, v in bounds.items() if k != name})]
     notes = []
     averaged = [name for name in AVERAGED if name in bounds]
-    for prefix, words in AVERAGINGS.items():
+    for words, average in AVERAGINGS.items():
         for names in [averaged, *([["f1"]] if "f1" in averaged and len(averaged) > 1 else [])]:
-            renamed = {prefix + k if k in names else k: v for k, v in bounds.items()}
-            if names and len(renamed) == len(bounds) and fits(renamed):
+            reread = {k: (Metric(average(METRICS[k].formula)), *bounds[k][1:]) for k in names}
+            # A row that also prints the average cannot mean that average by the plain name.
+            is_printed = any(f"{words.split()[0]}_{name}" in bounds for name in names)
+            if names and not is_printed and fits({**bounds, **reread}):
                 notes.append(f"it fits with {', '.join(names)} read as {words}")
                 break
     if not has_own_n:
         most = min(max(5, n // 50), MAX_UNSCORED, n - 1)
         sizes = [size for size in range(n - 1, n - most - 1, -1) if fits(bounds, size)]
         if sizes:
-            listed = ", ".join(map(str, sizes[:8])) + ", ..." * (len(sizes) > 8)
+            listed = first_few(sizes, 8)
             notes.append(
                 f"it fits a slightly smaller n ({listed}), as if some items were not scored"
             )
@@ -86,10 +90,11 @@ def judge(row: dict[str, Any], bounds: Bounds, splits: list[dict[str, Any]]) -> 
 
 
 def run(connection: Connection) -> None:
-    bounds: dict[int, dict[str, tuple[float, float]]] = {}
+    bounds: dict[int, dict[str, tuple[Metric, float, float]]] = {}
     for cell in records(connection, "from printed_results where value is not null order by rowid"):
-        interval = (cell["value"] - cell["half_unit"], cell["value"] + cell["half_unit"])
-        bounds.setdefault(cell["result_no"], {})[cell["metric"]] = interval
+        name, value, half_unit = cell["metric"], cell["value"], cell["half_unit"]
+        row = bounds.setdefault(cell["result_no"], {})
+        row[name] = (METRICS[name], value - half_unit, value + half_unit)
     splits = records(
         connection,
         """

@@ -39,12 +39,12 @@ def _manifest(shape: Shape) -> str:
         'name = "bench"',
         f'[gold]\npath = "gold.{shape.suffix}"',
         f"slices = {json.dumps([f's{n}' for n in range(shape.n_slices)])}",
-        'text = "text"' * bool(shape.n_words),
-        f'[annotations]\npath = "annotations.{shape.suffix}"' * bool(shape.per_item),
+        'text = "text"' if shape.n_words else "",
+        f'[annotations]\npath = "annotations.{shape.suffix}"' if shape.per_item else "",
         f'[[tasks]]\nname = "label"\nlabels = {json.dumps(shape.classes)}',
         'positive = "yes"' * (shape.n_classes == 2),
-        f'[[predictions]]\npath = "predictions.{shape.suffix}"' * bool(shape.n_systems),
-        '[[lexicons]]\nname = "terms"\npath = "terms.txt"' * bool(shape.n_terms),
+        f'[[predictions]]\npath = "predictions.{shape.suffix}"' if shape.n_systems else "",
+        '[[lexicons]]\nname = "terms"\npath = "terms.txt"' if shape.n_terms else "",
     ]
     return "\n".join(filter(None, lines)) + "\n"
 

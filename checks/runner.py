@@ -47,9 +47,9 @@ def _measure(connection: Connection, check: SqlFile) -> Measured:
     """The check's rows, or the finding that says why it has none."""
     applies = check.keys.get("Applies", "true")
     try:
-        if reason := not_available(
-            connection, check.query if check.topic == "discovery" else f"select {applies}"
-        ):
+        # Without the rows, a check that applies can still run: it only lacks their examples.
+        reason = not_available(connection, f"select {applies}")
+        if reason := reason or not_available(connection, check.query, ignoring="rows"):
             return _finding(check, "skipped", f"Not checked: {reason}.")
         if not one_row(connection, f"select {applies}")[0]:
             return _finding(check, "skipped", f"Not checked: {check.keys['Skipped']}.")

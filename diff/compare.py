@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from ..checks.runner import validate
 from ..errors import InputError
 from ..warehouse.catalog import read_sql
-from ..warehouse.opening import reading
+from ..warehouse.opening import attached, reading
+from ..warehouse.queries import LOAD_AGAIN, not_available
 from ..warehouse.rows import column, one_row
 from ..warehouse.sessions import Connection
+from ..warehouse.upgrade import overlay
 from .budgets import ITEM_CHANGES, RATING_CHANGES, ROW_CHANGES, Budget, n_spent
 
 SQL = Path(__file__).parent / "sql"
+INPUTS = "select role, sha256 from inputs order by all"
 VALUES = ("columns", "licence", "rates", "floors", "agreement")
 
 
@@ -45,11 +48,18 @@ def _row_changes(connection: Connection, limit: int | None) -> list[Change]:
     return counts + listed
 
 
+def _rows_of(connection: Connection, side: str, query: str) -> list[tuple[Any, ...]]:
+    return connection.execute(f"use {side}; {query}").fetchall()
+
+
 def _moved(connection: Connection, section: str) -> Iterator[Change]:
     query = read_sql(SQL / f"values/{section}.sql").query
-    old, new = (
-        dict(connection.execute(f"use {side}; {query}").fetchall()) for side in ("old", "new")
-    )
+    for side in ("old", "new"):
+        connection.execute(f"use {side}")
+        if reason := not_available(connection, query):
+            yield Change("summary", "skipped", f"{section}, as {reason}")
+            return
+    old, new = (dict(_rows_of(connection, side, query)) for side in ("old", "new"))
     # The whole release comes before its slices.
     for subject in sorted(old.keys() | new.keys(), key=lambda name: (" in " in name, name)):
         before, after = old.get(subject), new.get(subject)
@@ -63,12 +73,18 @@ def _moved(connection: Connection, section: str) -> Iterator[Change]:
             yield Change(section, change, subject, before, after)
 
 
-def _findings(old: Path, new: Path) -> Iterator[Change]:
+def _findings(old: Path, new: Path, has_same_inputs: bool) -> Iterator[Change]:
     sides = []
     for path in (old, new):
         with reading(warehouse=path) as connection:
             sides.append(validate(connection))
-    before, after = ({f.key: f for f in side if f.status == "fail"} for side in sides)
+    # On the same files, a check that only one side's format allows has found nothing new.
+    lacking = {f.check_id for side in sides for f in side if LOAD_AGAIN in f.message}
+    ignored = lacking if has_same_inputs else set()
+    before, after = (
+        {f.key: f for f in side if f.status == "fail" and f.check_id not in ignored}
+        for side in sides
+    )
     unchecked_before, unchecked_after = (
         {f.key for f in side if f.status in ("skipped", "crashed")} for side in sides
     )
@@ -87,7 +103,11 @@ def _findings(old: Path, new: Path) -> Iterator[Change]:
 def compare(old: Path, new: Path, budgets: list[Budget], limit: int | None) -> list[Change]:
     """The budgets' outcomes, then the changes. `limit` caps the items listed for each kind."""
     on_rows = [budget for budget in budgets if budget.kind in ROW_CHANGES]
-    with reading(old=old, new=new) as connection:
+    with attached(old_file=old, new_file=new) as connection:
+        for side in ("old", "new"):
+            connection.execute(f"attach ':memory:' as {side}")
+            overlay(connection, f"{side}_file", side, is_alone=False)
+        has_same_inputs = _rows_of(connection, "old", INPUTS) == _rows_of(connection, "new", INPUTS)
         if "spark" not in column(
             connection, "select engine from (from old.release union from new.release)"
         ):
@@ -100,7 +120,7 @@ def compare(old: Path, new: Path, budgets: list[Budget], limit: int | None) -> l
             ]
         changes += [change for section in VALUES for change in _moved(connection, section)]
         spent = {budget: n_spent(connection, budget) for budget in on_rows}
-    changes += _findings(old, new)
+    changes += _findings(old, new, has_same_inputs)
     n_new = sum(change.change in ("new", "first checked") for change in changes)
     judged = []
     for budget in budgets:

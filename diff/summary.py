@@ -27,10 +27,8 @@ def summary(changes: list[Change]) -> str:
     blocks = []
     for section, own in sections.items():
         most = MOST_SHOWN.get(section, 20)
-        blocks.append(
-            _section_table(section, own[:most])
-            + f"\n... and {len(own) - most:,} more" * (len(own) > most)
-        )
+        more = f"\n... and {len(own) - most:,} more" if len(own) > most else ""
+        blocks.append(_section_table(section, own[:most]) + more)
     return (
         "\n\n".join([*blocks, "--format csv lists every change."]) if blocks else "Nothing changed."
     )

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..loaders.files import exports
+from ..loaders.files.columns import Plan
 from ..loaders.files.one_file import SUFFIXES
 from ..loaders.files.reader import Reader
 from ..loaders.sources.release import MANIFEST_NAME, Release
@@ -16,6 +17,7 @@ from ..manifest.model import Manifest
 from ..manifest.sections import File
 from ..text import fold
 from ..warehouse.catalog import macros
+from ..warehouse.label_keys import label_keys
 from ..warehouse.quoting import identifier
 from ..warehouse.rows import column
 from ..warehouse.sessions import new_session
@@ -48,7 +50,8 @@ class Draft:
             return json.dumps(part, ensure_ascii=False).replace("\x7f", "\\u007f")
 
         if value:
-            self.lines.append(f"{key} = {toml(value)}" + f"  # UNSURE: {unsure}" * bool(unsure))
+            mark = f"  # UNSURE: {unsure}" if unsure else ""
+            self.lines.append(f"{key} = {toml(value)}{mark}")
 
     def comment(self, text: str) -> None:
         self.lines.append("# " + re.sub(r"[\x00-\x1f\x7f]", " ", text))
@@ -62,7 +65,7 @@ class Draft:
             self.add("item", file.item or "_row", "" if is_sure else "is this the item's key?")
 
     def describe_items(self, file: Profile, taken: set[str | None]) -> None:
-        several = "list them all if an item has several" * (len(file.texts) > 1)
+        several = "list them all if an item has several" if len(file.texts) > 1 else ""
         self.add("text", next(iter(file.texts), None), several)
         self.add("slices", file.slices(taken), "keep those to break the figures down by")
 
@@ -88,8 +91,9 @@ class Draft:
         )
         markers = [label for label in found if label.lower() in MISSING and len(found) > 2]
         self.add("missing", markers, "remove any that is a label")
-        known = {fold(label): label for label in self.labels}
-        self.labels.update({known.get(fold(x), x): n for x, n in found.items() if x not in markers})
+        keys = label_keys([*self.labels, *found])
+        known = {keys[label]: label for label in self.labels}
+        self.labels.update({known.get(keys[x], x): n for x, n in found.items() if x not in markers})
 
     def task(self, name: str, *, is_multi: bool = False) -> None:
         labels = sorted(self.labels)
@@ -232,13 +236,8 @@ def _draft(reader: Reader, folder: Path) -> Draft:
     files, problems = [], []
     for number, path in enumerate(_paths(folder)[:MAX_FILES]):
         try:
-            table = reader.store(
-                f"_{number}",
-                File(path=path) if isinstance(path, dict) else File(path=[path]),
-                "data",
-                USUAL_HEADERS,
-                lambda t: f"from {t.sql}",
-            )
+            spec = File(path=path if isinstance(path, dict) else [path])
+            table = reader.store(Plan(f"_{number}", spec, "data", USUAL_HEADERS))
             files.append(Profile(reader.connection, path, table.sql, table.columns))
         except InputError as error:
             problems.append(str(error))
@@ -278,7 +277,7 @@ def write_draft(folder: Path) -> tuple[Path, int]:
         raise InputError(f"{target} exists, and was left as it is")
     release = Release(Manifest.model_construct(remote=None), folder)
     with tempfile.TemporaryDirectory() as scratch, new_session() as connection:
-        connection.execute(macros())
+        connection.execute(";".join(macros().values()))
         lines = _draft(Reader(connection, release, Path(scratch)), folder).lines
     with target.open("x", encoding="utf-8") as file:
         file.write("\n".join(lines) + "\n")

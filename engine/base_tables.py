@@ -1,23 +1,18 @@
 """Make the tables that Python fills, and store the manifest's own statements in them."""
 
-import re
-
 from ..loaders.files.reader import Reader
 from ..loaders.labels.store import Stored
 from ..loaders.metadata.declarations import declared_tables
 from ..loaders.metadata.lexicons import lexicon_terms
-from ..warehouse.catalog import SQL, macros, read_sql
+from ..warehouse.catalog import catalog, macros
 from ..warehouse.rows import insert
 from ..warehouse.sessions import Connection
 
 
 def create_base_tables(connection: Connection) -> None:
-    connection.execute(f"begin; {macros()}")
-    for file in sorted(SQL.glob("tables/*.sql")):
-        connection.execute(read_sql(file).query)
-    connection.execute("commit")
-    names = re.findall(r"create macro \"?(\w+)", macros())
-    insert(connection, "relations", ({"name": name, "topic": "macros"} for name in names))
+    tables = [file.query for file in catalog().values() if file.layer == "tables"]
+    connection.execute(";".join(["begin", *macros().values(), *tables, "commit"]))
+    insert(connection, "relations", ({"name": name, "topic": "macros"} for name in macros()))
 
 
 def store_declarations(reader: Reader, stored: Stored) -> None:

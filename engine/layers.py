@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import duckdb
 
-from ..warehouse.catalog import SqlFile, catalog, upstream
+from ..warehouse.catalog import catalog, kept
 from ..warehouse.rows import one_row
 from ..warehouse.sessions import Connection
 
@@ -25,7 +25,7 @@ def _execute(connection: Connection, statement: str) -> None:
 
 
 def _ranges(connection: Connection, key: str) -> list[str]:
-    """Lists cannot spill to disk, so they are gathered for a range of items at a time."""
+    """Conditions that split the items into batches, for work that cannot spill to disk."""
     n_items, n_rows = one_row(
         connection,
         """
@@ -38,54 +38,24 @@ def _ranges(connection: Connection, key: str) -> list[str]:
     return [f"{key} >= {low} and {key} < {high}" for low, high in pairwise(edges)]
 
 
-def _build_table(connection: Connection, file: SqlFile, lifetime: str, *, is_empty: bool) -> None:
-    conditions = (
-        ["false"]
-        if is_empty
-        else _ranges(connection, file.keys["Batch"])
-        if "Batch" in file.keys
-        else ["true"]
-    )
-    opening = f"create or replace {lifetime} table {file.name} as"
-    for condition in conditions:
-        _execute(connection, f"{opening} from ({file.query}) where {condition}")
-        opening = f"insert into {file.name}"
-
-
 def build_layers(
     connection: Connection,
     adapters: dict[str, str],
     analyses: Collection[str],
     progress: Callable[[str], None],
 ) -> None:
-    """Make every table and view. Those of an analysis that is off are made empty."""
-    files = catalog()
-    # The warehouse keeps a row-level step only if one of its views reads it.
-    kept = upstream(
-        {name for name, file in files.items() if file.topic != "rows"}, through_tables=False
-    )
+    """Make every table and view. The tables of an analysis that is off are made empty."""
+    lifetimes = dict.fromkeys(kept(), "")
     for name, query in adapters.items():
-        connection.execute(f"create {'' if name in kept else 'temp'} view {name} as {query}")
-    assumed_empty = {file.keys["Unless"]: file for file in files.values() if "Unless" in file.keys}
-    built: list[SqlFile] = []
-
-    def build(file: SqlFile, *, is_empty: bool) -> None:
-        lifetime = "" if file.name in kept else "temp"
-        is_off = bool(file.needs - {"rows", *analyses})
-        if file.is_table and not (is_off and lifetime):
-            progress(file.name.replace("_", " "))
-            _build_table(connection, file, lifetime, is_empty=is_empty or is_off)
-        elif file not in built:
-            connection.execute(f"create {lifetime} view {file.name} as {file.query}")
-
-    # An assumption is tested as early as it can be, so that little has to be built again.
-    early = upstream(set(assumed_empty), through_tables=True)
-    for file in sorted(
-        (f for f in files.values() if f.topic != "tables"), key=lambda f: f.name not in early
-    ):
-        build(file, is_empty="Unless" in file.keys)
-        built.append(file)
-        if file.name in assumed_empty and not one_row(connection, f"from {file.name}")[0]:
-            for stale in built:
-                if assumed_empty[file.name].name in upstream({stale.name}, through_tables=True):
-                    build(stale, is_empty=False)
+        connection.execute(f"create {lifetimes.get(name, 'temp')} view {name} as {query}")
+    for file in (file for file in catalog().values() if file.layer != "tables"):
+        create = f"create {lifetimes.get(file.name, 'temp')}"
+        if file.build == "view":
+            connection.execute(f"{create} view {file.name} as {file.query}")
+            continue
+        progress(file.name.replace("_", " "))
+        conditions = _ranges(connection, file.keys["Batch"]) if "Batch" in file.keys else ["true"]
+        opening = f"{create} table {file.name} as"
+        for condition in conditions if file.needs <= {"rows", *analyses} else ["false"]:
+            _execute(connection, f"{opening} from ({file.query}) where {condition}")
+            opening = f"insert into {file.name}"

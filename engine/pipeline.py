@@ -1,10 +1,9 @@
 """One load, from a release to a finished warehouse."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ from ..loaders.files.reader import Reader
 from ..loaders.labels.adapters import adapter_views
 from ..loaders.labels.annotators import store_annotator_attributes
 from ..loaders.labels.gated_text import store_gated_text
-from ..loaders.labels.predictions import predictions_query, store_scorers
+from ..loaders.labels.predictions import NO_ANNOTATIONS, predictions_query, store_scorers
 from ..loaders.labels.store import Stored, store_labels
 from ..loaders.metadata.licences import licence_tables
 from ..loaders.metadata.user_checks import declared_checks
@@ -24,20 +23,19 @@ from ..loaders.paper.results import printed_results
 from ..loaders.sources.folders import sha256
 from ..loaders.sources.release import DATA_ROLES, Release
 from ..manifest.sections import Predictions
-from ..warehouse.catalog import catalog
 from ..warehouse.comments import describe
+from ..warehouse.opening import definitions
 from ..warehouse.quoting import literal
 from ..warehouse.rows import insert, one_row
 from ..warehouse.sessions import MOST_MEMORY_MB, Connection, limit_memory, new_session
 from .base_tables import create_base_tables, store_declarations
 from .layers import build_layers
 from .provenance import input_rows, load_tables
-from .replacing import staged
+from .replacing import replacing
 
 if TYPE_CHECKING:
     from .spark.cluster import Cluster
 
-ANALYSIS_LIBRARIES = ("scipy.stats", "pandas")
 LARGE_INPUT_BYTES = 50 << 20
 LEAST_MEMORY_MB = 800
 
@@ -52,8 +50,6 @@ class Options:
     engine: str = "duckdb"
     master: str | None = None
     progress: Callable[[str], None] = lambda step: None
-    meanwhile: Callable[[], object] = lambda: None
-    """Python work, such as a slow import, to do while DuckDB builds the layers."""
 
 
 def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
@@ -61,7 +57,8 @@ def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
     megabytes = min(max(LEAST_MEMORY_MB, n_input_bytes >> 20), MOST_MEMORY_MB)
     if not options.memory_limit and limit_memory(connection, megabytes):
         connection.execute("set variable may_lift_memory_limit = true")
-    # Every client reads the oldest format. A later one stores text a third faster.
+    # Any DuckDB client can read storage version 1.0. Version 1.3 stores text a third faster,
+    # which matters only for large inputs.
     version = "v1.0.0" if n_input_bytes < LARGE_INPUT_BYTES else "v1.3.0"
     # A failed load is thrown away whole, so it needs no write-ahead log.
     connection.execute(f"""
@@ -77,9 +74,9 @@ def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
 
 def _store_rows(reader: Reader, options: Options) -> tuple[Stored, dict[str, str]]:
     connection, manifest = reader.connection, reader.release.manifest
-    stored = store_labels(reader)
+    stored = store_labels(reader.release, reader.store)
     if not stored.annotations:
-        connection.execute("create table annotations (item_id varchar, annotator varchar)")
+        connection.execute(f"create table annotations as {NO_ANNOTATIONS}")
     connection.execute(f"create table predictions as {predictions_query(stored)}")
     store_scorers(reader, stored)
     if options.gated_text:
@@ -107,7 +104,7 @@ def _fill(
 ) -> None:
     connection, release = reader.connection, reader.release
     options.progress("reading files")
-    stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
+    stored, adapters = cluster.open(connection) if cluster else _store_rows(reader, options)
     store_declarations(reader, stored)
     store_annotator_attributes(reader, stored)
     analyses = OPTIONAL if options.analyse and not cluster else ()
@@ -116,24 +113,19 @@ def _fill(
         "user_checks": declared_checks(release),
     }
     tables["inputs"] = input_rows(release, hashes) + (cluster.inputs if cluster else [])
-    tables |= load_tables(reader, options.engine, analyses, has_gated_text=bool(options.gated_text))
+    tables |= load_tables(
+        release, options.engine, analyses, has_gated_text=bool(options.gated_text)
+    )
     for name, rows in tables.items():
         insert(connection, name, rows)
     connection.execute("set enable_external_access = false")
-    with ThreadPoolExecutor(1) as background:
-        # Imports are made one after another, as two threads inside one package can deadlock.
-        libraries = [
-            background.submit(import_module, name) for name in ANALYSIS_LIBRARIES if analyses
-        ]
-        if not cluster:
-            background.submit(options.meanwhile)
-        build_layers(connection, adapters, analyses, options.progress)
-        if cluster:
-            cluster.collect_counts(connection, options.progress)
-        _refuse_without_labels(connection)
-        describe(connection)
-        wait(libraries)
-        run_analyses(connection, release, analyses, options.progress)
+    build_layers(connection, adapters, analyses, options.progress)
+    if cluster:
+        cluster.collect_counts(connection, options.progress)
+    _refuse_without_labels(connection)
+    describe(connection)
+    connection.execute(f"update release set definitions = {literal(definitions(connection))}")
+    run_analyses(connection, release, analyses, options.progress)
 
 
 def load(release: Release, target: Path | None, options: Options) -> Path:
@@ -153,13 +145,12 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
     sections = {role: getattr(manifest, role) for role in DATA_ROLES if options.engine != "spark"}
     paths = {f.path for role, spec in sections.items() if spec for f in release.files(spec, role)}
     with (
-        staged(target, manifest.name, is_private=bool(options.gated_text)) as path,
+        replacing(target, manifest.name, is_private=bool(options.gated_text)) as path,
         _create(path.absolute(), options, sum(p.stat().st_size for p in paths)) as connection,
         engine as cluster,
         ThreadPoolExecutor(1) as background,
     ):
-        # DuckDB lets go of the interpreter while it reads, so this work is done meanwhile.
-        background.submit(catalog)
+        # Large files are hashed while DuckDB reads them.
         hashes = {one: background.submit(sha256, one) for one in paths}
         try:
             _fill(Reader(connection, release, path.parent), hashes, options, cluster)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..analyses import OPTIONAL
 from ..errors import InputError
-from ..loaders.files.reader import Reader
 from ..loaders.sources.folders import sha256
 from ..loaders.sources.release import Release
 from ..warehouse.opening import FORMAT_VERSION
@@ -31,9 +30,9 @@ def input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
 
 
 def load_tables(
-    reader: Reader, engine: str, analyses: Collection[str], *, has_gated_text: bool
+    release: Release, engine: str, analyses: Collection[str], *, has_gated_text: bool
 ) -> dict[str, Rows]:
-    release, manifest = reader.release, reader.release.manifest
+    manifest = release.manifest
     has_rows = engine == "duckdb"
     ran = {"rows": has_rows} | {name: name in analyses for name in OPTIONAL}
     reason = NOT_ANALYSED if has_rows else NO_ROWS
@@ -47,6 +46,6 @@ def load_tables(
         ],
         "load_notes": [
             {"kind": kind, "file": file, "n_rows": n_rows, "note": note}
-            for (kind, file), (n_rows, note) in reader.notes.items()
+            for (kind, file), (n_rows, note) in release.notes.items()
         ],
     }

@@ -8,10 +8,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Event, Thread
 
 from ..errors import InputError
-from ..warehouse.opening import reading
+from ..warehouse.opening import attached
 from ..warehouse.rows import column, one_row
 
 SUFFIX = ".loading"
@@ -24,7 +23,7 @@ def refuse_to_replace(target: Path, release: str) -> None:
         return
     advice = "Choose another file with --db"
     try:
-        with reading(warehouse=target) as connection:
+        with attached(warehouse=target) as connection:
             (held,) = one_row(connection, "select name from release")
             added = column(
                 connection,
@@ -67,7 +66,8 @@ def _sweep_abandoned(target: Path) -> None:
 def private_folder(target: Path) -> Iterator[Path]:
     """A folder beside the target that only its owner can read, and that outlives no load."""
     folder = Path(tempfile.mkdtemp(SUFFIX, f".{target.name}.", target.parent))
-    # A killed process cannot tidy up, so another one waits for its end of a pipe to close.
+    # A killed load cannot remove its folder, which may hold gated text. This second process does,
+    # as soon as the load ends and so closes the pipe between them.
     sweeper = subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", SWEEPER, folder],
         stdin=subprocess.PIPE,
@@ -89,40 +89,17 @@ def private_folder(target: Path) -> Iterator[Path]:
         sweeper.communicate()
 
 
-def _flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
 @contextmanager
-def _flushing(path: Path) -> Iterator[None]:
-    """Send the file to disk as it is built, so that the last flush has little to wait for."""
-    is_done = Event()
-
-    def keep_flushing() -> None:
-        while not is_done.wait(0.4):
-            with suppress(OSError):
-                _flush(path)
-
-    Thread(target=keep_flushing, daemon=True).start()
-    try:
-        yield
-    finally:
-        is_done.set()
-
-
-@contextmanager
-def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
+def replacing(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
     """A path to build at. If the block ends well, the file there becomes the target."""
-    # A link that leads nowhere is replaced, not followed: it may be a stranger's.
+    # A dangling link could come with a stranger's release and point anywhere, so it is replaced.
     target = target.resolve() if target.is_symlink() and target.exists() else target
     refuse_to_replace(target, release)
     before = target.stat() if target.exists() else None
     target.parent.mkdir(parents=True, exist_ok=True)
     with private_folder(target) as folder:
         built = folder / "warehouse.duckdb"
-        with _flushing(built):
-            yield built
+        yield built
         log = target.with_name(target.name + ".wal")
         # The user may have added a table meanwhile.
         if target.exists() and (
@@ -131,6 +108,7 @@ def staged(target: Path, release: str, *, is_private: bool) -> Iterator[Path]:
             refuse_to_replace(target, release)
         if is_private or before:
             built.chmod(0o600 if is_private or not before else before.st_mode & 0o777)
-        _flush(built)
+        with built.open("rb+") as file:
+            os.fsync(file.fileno())
         log.unlink(missing_ok=True)
         built.replace(target)

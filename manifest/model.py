@@ -33,6 +33,9 @@ from .sections import (
 )
 from .toml_files import Section
 
+# The numbers of the rows of the table `sources`.
+ITEM_FILE, ANNOTATIONS, FIRST_PREDICTIONS = range(3)
+
 
 class Manifest(Section):
     name: Annotated[str, Field(min_length=1, max_length=100)]

@@ -3,6 +3,7 @@
 import codecs
 import datetime
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
 
 from ..errors import unknown
 from ..text import fold
+from ..warehouse.label_keys import label_keys
 from .printed import parse_claimed
 from .toml_files import Section
 
@@ -42,12 +44,12 @@ def _known_encoding(name: str) -> str:
         raise ValueError(f"{name!r} is not a text encoding") from None
 
 
-def refuse_repeats(what: str, names: list[str]) -> None:
+def refuse_repeats(what: str, names: list[str], key: Callable[[str], str] = fold) -> None:
     seen: set[str] = set()
     for name in names:
-        if fold(name) in seen:
+        if key(name) in seen:
             raise ValueError(f"{what} {name!r} is given twice (letter case does not count)")
-        seen.add(fold(name))
+        seen.add(key(name))
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
@@ -185,15 +187,19 @@ class Task(Section):
 
     def label(self, spelling: str) -> str:
         """The declared label that a spelling in the manifest stands for."""
-        for label in self.labels:
-            if fold(label) == fold(spelling):
-                return label
+        if spelling in self.labels:
+            return spelling
+        keys = label_keys([spelling, *self.labels])
+        alike = [label for label in self.labels if keys[label] == keys[spelling]]
+        # Like any other reference within a manifest, it may also be written as a name would be.
+        for label in alike or (own for own in self.labels if fold(own) == fold(spelling)):
+            return label
         raise ValueError(f"task {self.name!r} has " + unknown("label", spelling, self.labels))
 
     @model_validator(mode="after")
     def _check_labels(self) -> Self:
         self.column = self.column or self.name
-        refuse_repeats("label", [re.sub(r"^(-?\d+)[.,]0+$", r"\1", x) for x in self.labels])
+        refuse_repeats("label", self.labels, label_keys(self.labels).__getitem__)
         if not all(label.strip() for label in self.labels):
             raise ValueError("a label cannot be empty; use `empty` to name what a blank means")
         if not self.labels and (self.multi or self.one_hot or self.scale == "ordinal"):
@@ -341,15 +347,17 @@ class Design(Section):
 
 
 class Thresholds(Section):
-    max_bias: Share = 0.10
-    max_shift: Annotated[float, Field(ge=0)] = 0.25
-    min_alpha: Annotated[float, Field(ge=-1, le=1)] = 0.667
-    max_kappa_gap: Share = 0.30
-    min_items: Annotated[int, Field(ge=1, le=10**9)] = 20
-    min_positives: Annotated[int, Field(ge=0, le=10**9)] = 10
-    min_floor_margin: Annotated[float, Field(ge=-1, le=1)] = 0.0
-    min_shortcut_margin: Share = 0.05
-    max_shortcut_p: Annotated[float, Field(ge=0.001, le=1)] = 0.02
-    min_similarity: Share = 0.5
-    max_overruled: Share = 0.10
-    max_annotator_pairs: Annotated[int, Field(ge=0, le=10**12)] = 5_000_000
+    """The defaults are in the view `settings`, so that stored warehouses get today's."""
+
+    max_bias: Share | None = None
+    max_shift: Annotated[float, Field(ge=0)] | None = None
+    min_alpha: Annotated[float, Field(ge=-1, le=1)] | None = None
+    max_kappa_gap: Share | None = None
+    min_items: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    min_positives: Annotated[int, Field(ge=0, le=10**9)] | None = None
+    min_floor_margin: Annotated[float, Field(ge=-1, le=1)] | None = None
+    min_shortcut_margin: Share | None = None
+    max_shortcut_p: Annotated[float, Field(ge=0.001, le=1)] | None = None
+    min_similarity: Share | None = None
+    max_overruled: Share | None = None
+    max_annotator_pairs: Annotated[int, Field(ge=0, le=10**12)] | None = None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..errors import InputError, unknown
-from ..warehouse.queries import not_available
-from ..warehouse.quoting import identifier, literal, literals
+from ..warehouse.queries import columns_of, not_available
+from ..warehouse.quoting import identifier, literals
 from ..warehouse.rows import column
 from ..warehouse.sessions import Connection
 from .definitions import REPORTS
@@ -46,37 +46,35 @@ def _chosen(kind: str, asked: Sequence[str], known: list[str]) -> list[str]:
 
 
 def report_query(
-    connection: Connection,
-    name: str,
-    by: Sequence[str] = (),
-    tasks: Sequence[str] = (),
-    also: str = "",
+    connection: Connection, name: str, by: Sequence[str] = (), tasks: Sequence[str] = ()
 ) -> str:
     report = REPORTS[name]
     if reason := not_available(connection, f"from {report.view}"):
         raise InputError(reason)
-    columns = column(
-        connection, f"select unnest(columns) from relations where name = {literal(report.view)}"
-    )
+    columns = columns_of(connection, report.view)
     for option, asked, key in (("--by", by, "dimension"), ("--task", tasks, "task")):
         if asked and key not in columns:
             raise InputError(f"the {name} report has no {key}, so {option} does not apply")
-    where, order = [report.where, also], []
+    where, order = [report.where], []
+
+    def keep(key: str, names: list[str]) -> None:
+        where.append(f"{key} in ({literals(names)})")
+        if len(names) > 1:
+            order.append(f"list_position([{literals(names)}], {key})")
+
     if "task" in columns:
         known = connection.execute("select task, is_primary from tasks order by task_no").fetchall()
-        names = _chosen("task", tasks, [task for task, _ in known])
-        names = names or [task for task, is_primary in known if is_primary or name in ALL_SLICES]
-        where.append(f"task in ({literals(names)})")
-        order += [f"list_position([{literals(names)}], task)"] * (len(names) > 1)
+        usual = [task for task, is_primary in known if is_primary or name in ALL_SLICES]
+        keep("task", _chosen("task", tasks, [task for task, _ in known]) or usual)
     if "dimension" in columns:
         known = column(connection, "select dimension from dimensions order by dimension_no")
         names = _chosen("dimension", by, known) or (known if name in ALL_SLICES else ["all"])
         if name == "floors" and not by:
             where.append("(dimension = 'all' or origin != 'scored')")
             names = known
-        where.append(f"dimension in ({literals(names)})")
-        order += [f"list_position([{literals(names)}], dimension)"] * (len(names) > 1)
-        order += ["slice"] * (names != ["all"])
+        keep("dimension", names)
+        if names != ["all"]:
+            order.append("slice")
     selected = ", ".join(
         c if c.isidentifier() else identifier(c) for c in columns if c not in HIDDEN
     )

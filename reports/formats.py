@@ -22,7 +22,7 @@ LATEX |= {character: "\\" + character for character in "&%$#_{}"}
 def _spreadsheet_text(text: str) -> str:
     """A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first."""
     is_formula = re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"[+-]?[\d.,]+%?", text)
-    return "'" * bool(is_formula) + visible(text.replace("\r\n", "\n"))
+    return ("'" if is_formula else "") + visible(text.replace("\r\n", "\n"))
 
 
 def write_csv(columns: Sequence[str], rows: Rows, out: TextIO) -> None:

@@ -77,7 +77,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
             for row in cells
         )
     while sum(widths) > max(room, sum(least)):
-        widths[max(places, key=lambda place: (widths[place] > least[place]) * widths[place])] -= 1
+        widths[max((p for p in places if widths[p] > least[p]), key=widths.__getitem__)] -= 1
     lines = []
     for row in (headings, ["-" * width for width in widths], *cells):
         wrapped = [

@@ -6,16 +6,13 @@ from pathlib import Path
 
 from ..checks.definitions import built_in_checks
 from ..checks.findings import Finding
+from ..text import counted
 from ..warehouse.rows import one_row, records
 from ..warehouse.sessions import Connection
 from .terminal import screen_width, shown
 
 MAX_FINDING_LINES = 28
 MAX_MESSAGE = 300
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def overview(connection: Connection) -> str:
@@ -27,12 +24,11 @@ def overview(connection: Connection) -> str:
             where dimension = 'all'), max(n_ratings), max(n_annotators)
         from task_sizes""",
     )
-    text = _plural(n_items, "item")
+    text = counted(n_items, "item")
     if n_ratings:
-        text += (
-            f", {_plural(n_ratings, 'rating')}"
-            + f" by {_plural(n_annotators, 'annotator')}" * bool(n_annotators)
-        )
+        text += f", {counted(n_ratings, 'rating')}"
+    if n_ratings and n_annotators:
+        text += f" by {counted(n_annotators, 'annotator')}"
     floors = records(
         connection,
         """
@@ -49,8 +45,9 @@ def tally(findings: list[Finding]) -> str:
     """Each check counted once, under its worst finding."""
     worst = {f.check_id: f.severity if f.status == "fail" else f.status for f in reversed(findings)}
     counts = Counter(worst.values())
-    parts = [_plural(counts["error"], "error"), _plural(counts["warning"], "warning")]
-    parts += [_plural(counts["info"], "note")] * bool(counts["info"])
+    parts = [counted(counts["error"], "error"), counted(counts["warning"], "warning")]
+    if counts["info"]:
+        parts.append(counted(counts["info"], "note"))
     parts += [
         f"{counts[status]} {word}"
         for status, word in (
@@ -103,8 +100,9 @@ def _label(finding: Finding) -> str:
 
 
 def _pointer(finding: Finding, n_more: int = 0) -> str:
-    parts = [f"{n_more:,} more"] * bool(n_more) + [finding.see or "validate"]
-    return f"[{': '.join(parts)}]".replace(" ", "\xa0")
+    more = f"{n_more:,} more: " if n_more else ""
+    # No-break spaces keep the command on one line.
+    return f"[{more}{finding.see or 'validate'}]".replace(" ", "\xa0")
 
 
 def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
@@ -112,7 +110,7 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     lines = [*_wrapped(f"{name}: {overview(connection)}"), ""]
     entries, body = folded(findings), []
     for place, (finding, rest) in enumerate(entries):
-        message = finding.message[:MAX_MESSAGE] + "..." * (len(finding.message) > MAX_MESSAGE)
+        message = finding.message[:MAX_MESSAGE] + ("..." if finding.message[MAX_MESSAGE:] else "")
         entry = _wrapped(f"{message} {_pointer(finding, len(rest))}", _label(finding))
         if len(body) + len(entry) > MAX_FINDING_LINES:
             others = dict.fromkeys(finding.check for finding, _ in entries[place:])
@@ -122,9 +120,9 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     n_unchecked = sum(
         f.status == "skipped" and f.check_id == "paper.claims" != f.key for f in findings
     )
-    closing = tally(findings) + f" {_plural(n_unchecked, 'claim')} cannot be checked." * bool(
-        n_unchecked
-    )
+    closing = tally(findings)
+    if n_unchecked:
+        closing += f" {counted(n_unchecked, 'claim')} cannot be checked."
     closing += (
         f" Wrote {path.name}. The words in [ ] are `labelaudit` commands that show more; "
         "`validate` lists every finding and is the gate for CI."

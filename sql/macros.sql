@@ -1,4 +1,4 @@
--- Formulas that several views share. They are stored in the warehouse, and inlined for Spark.
+-- Formulas and helpers that several views share. They are stored in the warehouse, and inlined for Spark.
 
 -- DuckDB 1.x reads `if` as syntax, and has no function of that name for a stored view to call.
 create macro "if"(test, yes, no) as case when test then yes else no end;
@@ -60,9 +60,23 @@ create macro reference_answer(has_gold, gold_no, n_ratings, n_votes, own_no, lab
     else ratio(coalesce(n_votes, 0) - cast(own_no = label_no as integer), n_ratings - 1)
 end;
 
-create macro ballot_rater(ballot, n_labels) as cast(ballot // n_labels as integer);
+-- A ballot is one rating as one number, so that an item's ratings make a compact list.
+create macro ballot(rater_no, label_no) as (cast(rater_no as bigint) << 32) + label_no;
 
-create macro ballot_label(ballot, n_labels) as cast(ballot % n_labels as integer);
+create macro ballot_rater(ballot) as cast(ballot >> 32 as integer);
+
+create macro ballot_label(ballot) as cast(ballot & 2147483647 as integer);
+
+-- The rater_no of gold, and of a rating that has no annotator id.
+create macro nobody() as 0;
+
+-- The combination_no of an item that the item file lacks, and so has no slice values.
+create macro no_combination() as 0;
+
+-- A 63-bit checksum of a group's values, which is the same in whatever order they come.
+create macro unordered_checksum(x) as cast(
+    sum(if(x is null, 0, hash(x + 1))) % 9223372036854775807 as bigint
+);
 
 -- Row numbers are kept narrow on one machine, which saves a quarter of a load's memory.
 create macro row_key(row_no) as cast(row_no as integer);
@@ -86,9 +100,14 @@ end;
 
 create macro iso_seconds(words) as epoch(try_cast(words as timestamptz));
 
--- What two spellings of one label have in common: case, outer spaces and a closing ".0" aside.
+-- What two spellings of one value have in common: letter case, spacing and a closing ".0" aside.
+-- A Greek word ends in its own form of sigma, which lower() does not give.
 create macro label_key(words) as regexp_replace(
-    lower(composed(stripped(words))), '^(-?[0-9]+)[.,]0+$', '\1'
+    regexp_replace(
+        trim(regexp_replace(lower(composed(words)), '[\s\p{Z}\x{feff}]+', ' ', 'g')),
+        '^(-?[0-9]+)[.,]0+$', '\1'
+    ),
+    '(\p{L})σ( |$)', '\1ς\2', 'g'
 );
 
 -- The values of a JSON or Python list; NULL for any other text.
@@ -125,7 +144,8 @@ create macro overlap(a, b) as coalesce(
     ratio(len(list_intersect(a, b)), least(len(a), len(b))), if(len(a) = len(b), 1, 0)
 );
 
--- Three decimals for messages. The nudge prints a half upwards, whichever side a double fell on.
+-- Three decimals for messages. A half such as 0.1235 may be stored just under itself, so it is
+-- scaled up a hair to round upwards.
 create macro fixed(x) as printf('%.3f', round(cast(x as double) * (1 + 1e-12), 3) + 0);
 
 create macro signed(x) as concat(case when round(x, 3) >= 0 then '+' end, fixed(x));

@@ -187,7 +187,7 @@ def test_a_check_that_cannot_run_is_not_a_pass(example, cli, tmp_path):
     copy = tmp_path / "copy.duckdb"
     copy.write_bytes(example.path.read_bytes())
     with duckdb.connect(copy) as connection:
-        connection.execute("drop view licence_scopes")
+        connection.execute("alter table licences drop kind")
     result = cli("validate", "--format", "json")
     assert result.status == 2
     assert [row["check"] for row in result.json if row["status"] == "crashed"] == ["licence"]

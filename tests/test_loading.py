@@ -365,3 +365,17 @@ def test_predictions_under_another_name_are_not_passed_over(study):
     study.gold(["no"]).add("predictions", "item_id,system,guess,score\n0,S,no,0.2\n")
     with pytest.raises(InputError, match="no column 'label'"):
         study.load()
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive", "written"),
+    [(["not sure", "sure"], "Not  sure", "not\u00a0 SURE"), (["caf\u00e9", "tea"], "cafe\u0301", "CAFE\u0301"), (["Maße", "Masse"], "maße", "MAßE"),
+     (["οδός", "x"], "ΟΔΌΣ", "ΟΔΌΣ"), (["1", "0"], "1.0", "1,0"), (["Straße", "x"], "STRASSE", "straße")],
+)  # fmt: skip
+def test_the_manifest_and_the_files_spell_labels_by_one_rule(study, labels, positive, written):
+    built = study.scale(labels, positive=positive).gold([written, labels[1], labels[1]]).load()
+    assert one(built, "select (label, n_label, n_items) from base_rates where is_positive") == (
+        labels[0],
+        1,
+        3,
+    )

@@ -4,13 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from labelaudit import InputError
-from labelaudit.analyses.matrices import METRICS, Corner, search
+from labelaudit.analyses import matrices
+from labelaudit.analyses.rebuild import AVERAGINGS
+from labelaudit.loaders.paper.metrics import METRICS, Matrix
 from mlscorecheck.check.binary import check_1_testset_no_kfold
 from pytest import approx
 from sklearn import metrics
 from studies import failures, keyed, one, rows
 
 FORTY_SIXTY = ["yes"] * 40 + ["no"] * 60
+
+
+def search(intervals, *sizes):
+    return matrices.search(
+        {name: (METRICS[name], *ends) for name, ends in intervals.items()}, *sizes
+    )
 
 
 def test_claims_match_at_their_printed_precision(study):
@@ -230,13 +238,10 @@ def test_search_agrees_with_mlscorecheck(row):
 
 def test_every_averaging_equals_scikit_learn():
     gold, said = [1] * 7 + [0] * 13, [1] * 4 + [0] * 3 + [1] * 5 + [0] * 8
-    for prefix, keys in {
-        "": {},
-        "negative_": {"pos_label": 0},
-        **{f"{a}_": {"average": a} for a in ("macro", "micro", "weighted")},
-    }.items():
+    options = [*({"average": a} for a in ("macro", "weighted", "micro")), {"pos_label": 0}, {}]
+    for average, keys in zip([*AVERAGINGS.values(), lambda score: score], options, strict=True):
         ours = [
-            METRICS[prefix + name][0](Corner(4, 5, 3, 8, 7, 13, 20))
+            average(METRICS[name].formula)(Matrix(4, 5, 3, 8, 7, 13, 20))
             for name in ("precision", "recall", "f1")
         ]
         assert ours == approx(
@@ -293,3 +298,18 @@ def test_a_misspelt_claim_says_so(study):
     assert "Did you mean 'yes'" in one(
         study.gold(["no"]).load(claims=[claim]), "select note from claims"
     )
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_every_metric_is_held_to_the_predictions(study, metric):
+    """The view and the search agree on each metric, and a row that misprints it is found."""
+    gold, said = ["yes"] * 7 + ["no"] * 13, ["yes"] * 4 + ["no"] * 3 + ["yes"] * 5 + ["no"] * 8
+    right = METRICS[metric].formula(Matrix(4, 5, 3, 8, 7, 13, 20))
+    study.gold(gold).add(
+        "predictions",
+        [{"item_id": n, "system": s, "label": x} for s in "RW" for n, x in enumerate(said)],
+    )
+    wrong = right + (0.04 if METRICS[metric].is_rate else 1)
+    built = study.add("results", f"system,{metric}\nR,{right:.3f}\nW,{wrong:.3f}\n").load()
+    assert one(built, f"select {metric} from system_scores where system = 'R'") == approx(right)
+    assert [f["key"].split("/")[1] for f in failures(built, "tables_match_predictions")] == ["W"]

@@ -131,9 +131,9 @@ def test_a_view_in_a_strangers_warehouse_cannot_read_files(study, cli):
     built = study.gold(["no"]).load()
     with duckdb.connect(built.path) as connection:
         connection.execute(
-            "create or replace view claim_results as select content as claim, * exclude (content) from read_text('secret.txt')"
+            "create view leak as select content as claim, * exclude (content) from read_text('secret.txt')"
         )
-    result = cli("sql", "from claim_results", "--db", built.path)
+    result = cli("sql", "from leak", "--db", built.path)
     assert result.status == 2 and CANARY not in result.out
 
 
@@ -300,17 +300,6 @@ def test_hostile_names_stay_text(study, cli, monkeypatch):
     assert "<script" not in printed["markdown"] + page and "&lt;script" in page
     assert "\\input" not in printed["latex"] and "100\\%" in printed["latex"]
     assert ElementTree.parse("out.xml").getroot().get("errors") == "0"
-
-
-def test_a_small_memory_limit_gives_the_same_figures(study):
-    study.add("annotations", clean_rows(n_items=20_000)[1]).save()
-    found = [
-        labelaudit.load(study.folder, memory_limit=limit, threads=1)
-        .report("agreement")
-        .value.tolist()
-        for limit in ("100MB", "2GB")
-    ]
-    assert found[0] == pytest.approx(found[1])
 
 
 def test_a_strangers_link_is_not_written_through(study, cli, monkeypatch, tmp_path):

@@ -55,7 +55,15 @@ def test_system_scores(scored):
         part = parts[row["slice"]]
         assert_scores(row, part.label, part[row["system"]], labels)
         assert row["n_off_scale"] == (part[row["system"]] == "garbage").sum()
+        gold, said = part.label, part[row["system"]]
+        assert row["mcc"] == approx(metrics.matthews_corrcoef(gold, said), abs=1e-9)
+        assert row["weighted_f1"] == approx(
+            metrics.f1_score(gold, said, average="weighted"), abs=1e-9
+        )
         if "yes" in labels:
+            assert row["npv"] == approx(
+                metrics.precision_score(gold, said, labels=["no"], average="micro")
+            )
             b, q = (part.label == "yes").mean(), (part[row["system"]] == "yes").mean()
             assert (row["bias"], row["rate_matched_f1"], row["lift"]) == approx(
                 (q - b, 2 * b * q / (b + q), row["precision"] / b)
@@ -64,7 +72,9 @@ def test_system_scores(scored):
 
 def test_constant_baselines(scored):
     built, parts, labels = scored
-    for row in rows(built, "from baselines where not starts_with(predictor, 'random')"):
+    found = rows(built, "from baselines where not starts_with(predictor, 'random')")
+    assert len(found) == len(parts) * (len(labels) + 1)
+    for row in found:
         gold = parts[row["slice"]].label
         answer = (
             gold.mode()[0]
@@ -83,8 +93,10 @@ def test_random_baselines_are_scores_of_the_expected_matrix(scored):
 
 
 def test_proportions_have_wilson_intervals(scored):
-    built, _, _ = scored
-    for row in rows(built, "from base_rates"):
+    built, parts, labels = scored
+    found = rows(built, "from base_rates")
+    assert len(found) == len(parts) * len(labels)
+    for row in found:
         assert (row["ci_low"], row["ci_high"]) == approx(
             proportion_confint(row["n_label"], row["n_items"], method="wilson")
         )
@@ -135,7 +147,9 @@ def test_delta_intervals_match_numerical_derivatives(scored):
 
 def test_paired_test(scored):
     built, parts, _ = scored
-    for row in rows(built, "from system_comparisons"):
+    found = rows(built, "from system_comparisons")
+    assert len(found) == 3 * len(parts)
+    for row in found:
         part = parts[row["slice"]]
         table = metrics.confusion_matrix(
             part[row["system_a"]] == part.label, part[row["system_b"]] == part.label

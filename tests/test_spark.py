@@ -49,9 +49,9 @@ def assert_engines_agree(*source):
     for name in (
         "items",
         "annotations",
-        *(n for n, file in catalog().items() if file.topic == "details"),
+        *(n for n, file in catalog().items() if file.is_internal and file.build == "stored"),
     ):
-        assert rows(spark, f"from {name}") == [] or name == "cell_slices"
+        assert rows(spark, f"from {name}") == []
     return spark, local
 
 

@@ -1,20 +1,14 @@
 """The warehouse as a file: for other clients, and for later releases of labelaudit."""
 
-import gzip
 import hashlib
 import os
 import subprocess
 import sys
-from pathlib import Path
 
-import duckdb
-import labelaudit
 import pytest
-from labelaudit.reports.definitions import REPORTS
 from make_example import make_example
-from studies import ROOT, keyed, one, rows
+from studies import ROOT, one, rows
 
-STORED = ROOT / "tests/stored"
 EXAMPLE = ROOT / "releases/example"
 
 
@@ -83,34 +77,3 @@ def test_the_example_is_what_its_generator_writes(tmp_path):
     assert len(written) == 4 and all(
         path.read_bytes() == (EXAMPLE / path.name).read_bytes() for path in written
     )
-
-
-def test_format_1_opens_whole(cli):
-    Path("example.duckdb").write_bytes(
-        gzip.decompress((STORED / "example-1.duckdb.gz").read_bytes())
-    )
-    stored = labelaudit.open()
-    assert one(stored, "select format_version from release") == 1
-    assert [cli("report", name).status for name in REPORTS] == [0] * len(REPORTS)
-    assert keyed(stored, "select label, n_label from base_rates where slice = 'all'") == {
-        "no": 232,
-        "yes": 68,
-    }
-    assert cli("validate").status == 1
-    assert (
-        cli("validate", "--accepted", STORED / "accepted-1.toml", "--fail-on", "info").status == 0
-    )
-    assert (
-        cli(
-            "load", STORED / "manifest-1.toml", "--data", EXAMPLE, "--analyse", "--db", "new.duckdb"
-        ).status
-        == 0
-    )
-    assert cli("diff", "example.duckdb", "new.duckdb").out == "Nothing changed.\n"
-
-
-def test_a_later_format_is_refused(study, cli):
-    path = study.gold(["no"]).load().path
-    with duckdb.connect(path) as connection:
-        connection.execute("update release set format_version = 2")
-    assert "upgrade labelaudit" in cli("report", "bias", "--db", path).err

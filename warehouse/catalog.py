@@ -1,15 +1,16 @@
 """The SQL files: their headers, what each one reads, and the order to build them in."""
 
+import json
 import re
-import tomllib
+import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from graphlib import TopologicalSorter
-from itertools import pairwise
 from pathlib import Path
 
 SQL = Path(__file__).parent.parent / "sql"
-STORED_TOPICS = ("counts", "details")
+LAYERS = ("tables", "staging", "counts", "statistics")
+PARSED = SQL / "reads.json"
 
 
 @dataclass
@@ -21,12 +22,22 @@ class SqlFile:
     question: str
     keys: dict[str, str]
     query: str
+    layer: str = ""
     reads: set[str] = field(default_factory=set)
     needs: set[str] = field(default_factory=set)
 
     @property
-    def is_table(self) -> bool:
-        return self.topic in ("tables", *STORED_TOPICS) or self.keys.get("Build") == "table"
+    def build(self) -> str:
+        """view, scratch (a table that lasts for one load) or stored."""
+        return self.keys.get("Build", "stored" if self.layer in ("tables", "counts") else "view")
+
+    @property
+    def is_internal(self) -> bool:
+        return self.layer in ("staging", "counts") and "rows" in self.needs
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.query.encode())
 
 
 def read_sql(path: Path) -> SqlFile:
@@ -41,58 +52,64 @@ def read_sql(path: Path) -> SqlFile:
     return SqlFile(path.stem, path.parent.name, keys.pop(""), keys, "\n".join(lines[n_header:]))
 
 
-def _tables_read(query: str) -> set[str]:
-    """The names after FROM and JOIN. Tokens are enough, and take a fraction of a parse."""
-    from sqlglot import TokenType
-    from sqlglot.dialects.duckdb import DuckDB
+def relations_read(query: str) -> set[str]:
+    """The tables and views that a query reads, without its own CTEs."""
+    from sqlglot import exp, parse_one
+    from sqlglot.optimizer.scope import traverse_scope
 
-    pairs = pairwise(DuckDB().tokenize(query))
     return {
-        name.text for word, name in pairs if word.token_type in (TokenType.FROM, TokenType.JOIN)
+        table.name
+        for scope in traverse_scope(parse_one(query, read="duckdb"))
+        for table in scope.tables
+        if isinstance(table.this, exp.Identifier) and table.name not in scope.cte_sources
     }
 
 
 @cache
 def catalog() -> dict[str, SqlFile]:
     """Every SQL file, each after those that it reads."""
-    files = {path.stem: read_sql(path) for path in sorted(SQL.glob("*/*.sql"))}
-    for file in files.values():
-        if file.topic != "tables":
-            file.reads = _tables_read(file.query) - {file.name}
+    # Parsing them all takes half a second, so `make docs` saves the result. A changed file is
+    # parsed again.
+    parsed, files = json.loads(PARSED.read_text(encoding="utf-8")), {}
+    for layer in LAYERS:
+        for file in map(read_sql, sorted((SQL / layer).rglob("*.sql"))):
+            file.layer, files[file.name] = layer, file
+            if layer != "tables":
+                checksum, *reads = parsed.get(file.name, [None])
+                file.reads = set(reads) if checksum == file.checksum else relations_read(file.query)
     graph = {name: sorted(file.reads & files.keys()) for name, file in files.items()}
-    order = list(TopologicalSorter(graph).static_order())
-    for file in map(files.__getitem__, order):
-        file.needs = {file.keys["Needs"]} if "Needs" in file.keys else set()
-        if file.topic == "details":
-            file.needs.add("rows")
-        # Counts are what is left when the rows stay elsewhere.
-        if file.topic != "counts":
+    ordered = {name: files[name] for name in TopologicalSorter(graph).static_order()}
+    for file in ordered.values():
+        file.needs = set(file.keys.get("Needs", "").split())
+        # A view has nothing when what it reads has nothing. A table can outlast its inputs.
+        if file.build == "view":
             file.needs.update(*(files[name].needs for name in graph[file.name]))
-    return {name: files[name] for name in order}
+    return ordered
 
 
 def upstream(names: set[str], *, through_tables: bool) -> set[str]:
     """These names and all that they read, directly or not."""
     found = set(names)
     for file in reversed(catalog().values()):
-        if file.name in found and (through_tables or not file.is_table):
+        if file.name in found and (through_tables or file.build == "view"):
             found |= file.reads
     return found
 
 
-def macros() -> str:
-    return (SQL / "macros.sql").read_text(encoding="utf-8")
+@cache
+def kept() -> set[str]:
+    """What a warehouse holds: the stored tables, the statistics, and the views that those read."""
+    wanted = {
+        name
+        for name, file in catalog().items()
+        if file.build == "stored" or (file.layer == "statistics" and file.build == "view")
+    }
+    return upstream(wanted, through_tables=False)
 
 
 @cache
-def _glossary() -> dict[str, str]:
-    return tomllib.loads((SQL / "columns.toml").read_text(encoding="utf-8"))
-
-
-def meaning(relation: str, column: str) -> str | None:
-    """A column's comment: from its file's header, the shared list, or a file that it reads."""
-    file = catalog().get(relation)
-    keys = file.keys if file else {}
-    found = keys.get(f".{column}") or _glossary().get(column)
-    inherited = (meaning(name, column) for name in sorted(file.reads if file else ()))
-    return found or next(filter(None, inherited), None)
+def macros() -> dict[str, str]:
+    """The statement that makes each macro, by name."""
+    text = (SQL / "macros.sql").read_text(encoding="utf-8")
+    found = re.findall(r'^(create macro "?(\w+).*?);$', text, re.DOTALL | re.MULTILINE)
+    return {name: statement for statement, name in found}

@@ -1,8 +1,10 @@
 """Run SQL that a user or a manifest wrote, and explain what stops it."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from threading import Timer
 
 import duckdb
@@ -13,6 +15,8 @@ from .rows import column, one_row
 from .sessions import Connection
 
 MAX_QUERY_SECONDS = 300
+LOAD_AGAIN = "needs more than this warehouse stored: load it again"
+NO_ROW = "no row fits it"
 
 
 @contextmanager
@@ -31,15 +35,24 @@ def holds_gated_text(connection: Connection) -> bool:
     return bool(one_row(connection, "select count(*) from gated_texts")[0])
 
 
-def not_available(connection: Connection, query: str) -> str | None:
-    """Why a table that the query reads was left empty, if one was."""
+def not_available(connection: Connection, query: str, *, ignoring: str = "") -> str | None:
+    """Why a table that the query reads is empty or lacking, if one is."""
     (tree,) = one_row(connection, f"select json_serialize_sql({literal(query)})")
     named = set(re.findall(r'"table_name":"(\w+)"', tree.lower()))
-    skipped = connection.execute("""
-        select r.name, a.note from relations as r, analyses as a
-        where not a.has_run and list_contains(r.needs, a.analysis) order by a.analysis != 'rows'
-    """).fetchall()
-    return next((f"{name} {note}" for name, note in skipped if name in named), None)
+    done = connection.execute("select analysis, if(has_run, null, note) from analyses").fetchall()
+    obstacles = dict(done) | {ignoring: None}
+    for name, needs in connection.execute("select name, needs from relations").fetchall():
+        # A need that the warehouse has no record of is younger than the warehouse.
+        for need in needs if name in named and needs else ():
+            if note := obstacles.get(need, LOAD_AGAIN):
+                return f"{name} {note}"
+    return None
+
+
+def columns_of(connection: Connection, name: str) -> list[str]:
+    """A relation's columns. Those that a load recorded spare planning the view twice."""
+    recorded = f"select unnest(columns) from relations where name = {literal(name)}"
+    return column(connection, recorded) or column(connection, f"describe {identifier(name)}")
 
 
 def select(connection: Connection, query: str, *, hide_values: bool = False) -> Connection:
@@ -76,15 +89,27 @@ def explained(connection: Connection, error: duckdb.Error, hide_values: bool) ->
     return message
 
 
-def listing(connection: Connection, name: str | None) -> Connection:
-    """The tables and views with their columns, or what the columns of one mean."""
-    if name:
-        select(connection, f"describe {identifier(name)}")
-        return connection.execute(f"""
-            select column_name as "column", lower(data_type) as type, comment
-            from duckdb_columns() where lower(table_name) = lower({literal(name)})
-            and database_name = current_database() order by column_index""")
-    return connection.execute("""
-        select name, array_to_string(columns, ', ') as columns from relations
-        where topic not in ('macros', 'rows', 'details')
-        order by topic in ('counts', 'tables'), topic != 'files', topic, name""")
+def one_number(connection: Connection, query: str) -> tuple[float | None, str | None]:
+    """The number that a claim's query gives, or why it gives none."""
+    if reason := not_available(connection, query):
+        return None, reason
+    is_gated = holds_gated_text(connection)
+    try:
+        with time_limit(connection):
+            rows = select(connection, query, hide_values=is_gated).fetchmany(2)
+    except duckdb.Error as error:
+        raise InputError(explained(connection, error, is_gated)) from None
+    if len(rows) != 1:
+        return None, "several rows with different values fit it" if rows else NO_ROW
+    if len(rows[0]) != 1:
+        raise InputError("the query must return one column")
+    (value,) = rows[0]
+    if isinstance(value, str):
+        (value,) = column(connection, f"select as_number({literal(value)})")
+        if value is None:
+            raise InputError("the query must return a number")
+    if value is not None and not isinstance(value, int | float | Decimal):
+        raise InputError("the query must return a number")
+    if value is None or not math.isfinite(value):
+        return None, "the value is undefined on this release"
+    return float(value), None

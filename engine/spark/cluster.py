@@ -6,7 +6,6 @@ import shutil
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import reduce
 from importlib.util import find_spec
 from itertools import islice
@@ -14,36 +13,34 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...loaders.files.columns import Table
+from ...loaders.files.columns import Plan, Table
 from ...loaders.files.delimited import find_dialect
 from ...loaders.files.headers import HEAD_ROWS, column_names
-from ...loaders.files.reader import Reader
-from ...loaders.labels.adapters import adapter_views
-from ...loaders.labels.predictions import predictions_query
-from ...loaders.labels.store import Stored, store_labels
+from ...loaders.labels.store import Stored
 from ...loaders.sources.folders import Located
 from ...loaders.sources.release import Release
 from ...manifest.sections import File
 from ...warehouse.quoting import identifier
 from ...warehouse.rows import Rows, insert
 from ...warehouse.sessions import Connection
+from .job import Job
 from .sources import CSV_OPTIONS, locate, refuse_unsupported
-from .translate import row_level_steps, small_tables, translate
-
-NO_ANNOTATIONS = "select '' as item_id, '' as annotator where false"
+from .translate import comes_back, row_level_steps, translate
 
 
-@dataclass
-class Cluster:
-    session: Any
-    release: Release
-    notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
-    inputs: Rows = field(default_factory=list)
-    adapters: dict[str, str] = field(default_factory=dict)
-    reading: str = "the release"
+class Cluster(Job):
+    def __init__(self, release: Release, session: Any) -> None:
+        super().__init__(release)
+        self.session = session
+        self.inputs: Rows = []
+        self.reading = "the release"
 
-    def count(self, query: str) -> int:
-        return self.session.sql(translate(query)).count()
+    def add(self, name: str, query: str, *, is_table: bool) -> None:
+        frame = self.session.sql(translate(query))
+        (frame.localCheckpoint() if is_table else frame).createOrReplaceTempView(name)
+
+    def _first_row(self, query: str) -> Any:
+        return self.session.sql(translate(query)).first()
 
     def _csv(self, places: list[str], spec: File, wanted: Collection[str]) -> Any:
         head = [f"{row[0]}\n" for row in self.session.read.text(places[0]).head(HEAD_ROWS)]
@@ -62,10 +59,10 @@ class Cluster:
             enforceSchema=False,
         ).csv(places)
 
-    def _read(self, spec: File, role: str, wanted: Collection[str]) -> list[str]:
-        """Make a section's files the view `_file`, all text. Returns its columns."""
+    def open_files(self, plan: Plan) -> Table:
         from pyspark.sql import functions
 
+        spec, role, wanted = plan.spec, plan.role, plan.wanted
         self.reading = ", ".join(spec.path)
         kind, places = locate(self.release, spec, role)
         if kind == "table":
@@ -89,63 +86,33 @@ class Cluster:
         for key in [key for key in self.release.used if key[0] == role]:
             del self.release.used[key]
         self.inputs += [{"role": role, "name": name} for name in spec.path]
-        return names
-
-    def _keep(self, name: str, query: str) -> Any:
-        """Store a result on the executors, which also fixes its row numbers."""
-        from pyspark.sql import functions
-
-        frame = self.session.sql(translate(query))
-        frame = frame.withColumn("rowid", functions.monotonically_increasing_id()).localCheckpoint()
-        frame.createOrReplaceTempView(name)
-        return frame
-
-    def store(
-        self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]
-    ) -> Table:
-        def first_row(query: str) -> Any:
-            return self.session.sql(translate(query)).first()
-
-        columns = self._read(spec, role, wanted)
-        frame = self._keep(name, shape(Table(self.reading, "_file", columns, first_row)))
-        if frame.isEmpty():
+        if not self._first_row("select 1 from _file"):
             raise InputError(f"{self.reading} has no rows of {role}")
-        return Table(self.reading, name, frame.columns[:-1], first_row)
+        return Table(self.reading, "_file", names, self._first_row)
 
-    def open(self, reader: Reader) -> tuple[Stored, dict[str, str]]:
+    def open(self, connection: Connection) -> tuple[Stored, dict[str, str]]:
         """Read the release on the cluster. The warehouse gets its tables' columns and no rows."""
-        self.notes = reader.notes
-        stored = store_labels(self)
-        if not stored.annotations:
-            self._keep("annotations", NO_ANNOTATIONS)
-        self._keep("predictions", predictions_query(stored))
+        stored = self.add_labels()
         self.reading = "the release"
         for name in ("items", "annotations", "predictions"):
             columns = self.session.table(name).columns[:-1]
             typed = (
                 f"{identifier(c)} {'integer' if c == 'source_no' else 'varchar'}" for c in columns
             )
-            reader.connection.execute(f"create table {name} ({', '.join(typed)})")
-        self.adapters = adapter_views(self.release.manifest, stored, is_portable=True)
+            connection.execute(f"create table {name} ({', '.join(typed)})")
         return stored, self.adapters
 
     def collect_counts(self, connection: Connection, progress: Callable[[str], None]) -> None:
-        steps = row_level_steps()
-        for name, query in (*small_tables(connection, steps), *self.adapters.items()):
-            self.session.sql(translate(query)).createOrReplaceTempView(name)
-        for file in (step for step in steps if step.topic != "tables"):
+        for file in self.add_steps(connection, row_level_steps()):
             progress(f"Spark: {file.name.replace('_', ' ')}")
-            frame = self.session.sql(translate(file.query))
-            frame = frame.localCheckpoint() if file.is_table else frame
-            frame.createOrReplaceTempView(file.name)
+            frame = self.session.table(file.name)
             if file.name == "repeated_ratings" and not frame.where("rests_on_file_order").isEmpty():
                 raise InputError(
-                    "an item has conflicting labels from one rater, and rows on Spark have "
-                    "no order. "
-                    "Give [annotations] an `order` column that tells them apart, or remove "
+                    "an item has conflicting labels from one rater, and rows on Spark have no "
+                    "order. Give [annotations] an `order` column that tells them apart, or remove "
                     "the repeats"
                 )
-            if file.topic == "counts":
+            if comes_back(file):
                 connection.execute(f"delete from {file.name}")
                 rows = frame.toLocalIterator()
                 while batch := list(islice(rows, 50_000)):
@@ -172,10 +139,11 @@ def start_session(master: str | None) -> Any:
         "spark.log.level": "OFF",
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.runSQLOnFiles": False,
-        # It trips over a union of checkpointed results.
+        # With it on, Spark's optimiser fails on a union of checkpointed results.
         "spark.sql.constraintPropagation.enabled": False,
-        # Either would read users' text as something else, or miss a ragged row.
+        # Otherwise "${x}" in users' text would be read as a variable.
         "spark.sql.variable.substitute": False,
+        # Otherwise a ragged row would pass if the columns at fault were not read.
         "spark.sql.csv.parser.columnPruning.enabled": False,
     }
     if master:
@@ -194,7 +162,7 @@ def connected(release: Release, master: str | None) -> Iterator[Cluster]:
     cluster = None
     try:
         with warnings.catch_warnings(action="ignore"):
-            cluster = Cluster(start_session(master), release)
+            cluster = Cluster(release, start_session(master))
             yield cluster
     except Exception as error:
         if not type(error).__module__.startswith(("pyspark", "py4j")):

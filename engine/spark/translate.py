@@ -18,6 +18,9 @@ SPARK_MACROS = """
     create macro list_extract(things, place) as spark_element_at(things, cast(place as integer));
     create macro row_key(row_no) as row_no;
     create macro data_row(row_no) as cast(null as bigint);
+    create macro unordered_checksum(x) as cast(
+        sum(if(x is null, 0, cast(spark_xxhash64(x) as decimal(38, 0)))) % 9223372036854775807
+        as bigint);
     create macro iso_seconds(words) as cast(try_cast(words as timestamptz) as double);
     create macro parsed_list(words) as case
         when starts_with(stripped(words), '[') then spark_from_json(words, 'array<string>') end;
@@ -28,7 +31,7 @@ SPARK_MACROS = """
 def _definitions() -> dict[str, tuple[list[str], Any]]:
     found = re.findall(
         r"create macro (\w+)\((.*?)\) as\s(.*?);\n",
-        re.sub(r"(?m)^--.*", "", macros()) + SPARK_MACROS,
+        ";\n".join([*macros().values(), SPARK_MACROS]),
         re.DOTALL,
     )
     return {name: (re.findall(r"\w+", parameters), body) for name, parameters, body in found}
@@ -64,18 +67,21 @@ def translate(query: str) -> str:
     return tree.sql(dialect="spark", comments=False, pretty=True)
 
 
+def comes_back(file: SqlFile) -> bool:
+    """Whether it is one of the small tables that the cluster sends to the warehouse."""
+    return file.build == "stored" and file.layer != "tables" and not file.needs
+
+
 def row_level_steps() -> list[SqlFile]:
     """The count tables and all that they are made from, in order."""
-    names = upstream(
-        {name for name, file in catalog().items() if file.topic == "counts"}, through_tables=True
-    )
+    names = upstream({f.name for f in catalog().values() if comes_back(f)}, through_tables=True)
     return [file for file in catalog().values() if file.name in names]
 
 
 def small_tables(connection: Connection, steps: list[SqlFile]) -> Iterator[tuple[str, str]]:
     """The manifest's tables that the steps read, each as a SELECT of its values."""
     for file in steps:
-        if file.topic == "tables":
+        if file.layer == "tables":
             columns = [row[:2] for row in connection.execute(f"describe {file.name}").fetchall()]
             rows = connection.execute(f"from {file.name}").fetchall()
             cast = ", ".join(

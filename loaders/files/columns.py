@@ -1,10 +1,11 @@
 """A relation of text columns, and the names by which a manifest may ask for them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import InputError, nearest
+from ...manifest.sections import File
 from ...text import fold
 from ...warehouse.quoting import identifier, literal
 
@@ -50,7 +51,7 @@ class Table:
         )
         if not row:
             return None
-        return f"item {row[1]!r} has {row[2]!r}" + f" in data row {row[0]}" * bool(row[0])
+        return f"item {row[1]!r} has {row[2]!r}" + (f" in data row {row[0]}" if row[0] else "")
 
     def column(self, name: str, *, inner_first: bool = False, hint: str = "") -> str:
         if found := self.find(name, inner_first=inner_first):
@@ -59,3 +60,15 @@ class Table:
         own = [] if self.is_gated else [column[:40] for column in self.columns[:25]]
         choices = own and (nearest(name, self.columns) or f" It has: {', '.join(own)}.")
         raise InputError(f"{self.name} has no column {name!r}.{choices or ''}{hint}")
+
+
+class Plan(NamedTuple):
+    """How the files of one manifest section become a table."""
+
+    name: str
+    spec: File
+    role: str
+    wanted: Collection[str]
+    """The columns that the manifest names, by which the header is recognised."""
+    shape: Callable[[Table], str] = lambda table: f"from {table.sql}"
+    """Writes the SELECT over the files' rows."""

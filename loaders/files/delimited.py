@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 
 from ...errors import InputError
 from ...manifest.sections import File
+from ...text import counted
 from ..sources.folders import Located
 from .decoding import MAX_ROW_BYTES, lines
 from .headers import HEAD_ROWS, Row, find_header
@@ -111,8 +112,8 @@ def write_regular(file: Located, header: list[str], rows: Iterable[Row], out: Te
         if found > width or len(first_lines) > 1:
             found = found if found > width else min(first_lines)
             raise InputError(
-                f"{file.name}, line {first_lines[found]}: this row has {found} "
-                f"field{'s' * (found != 1)}, but the header has {width}"
+                f"{file.name}, line {first_lines[found]}: this row has {counted(found, 'field')}, "
+                f"but the header has {width}"
             )
         writer.writerow([number, *cells[:width], *[""] * (width - len(cells))])
         n_rows += 1

@@ -1,21 +1,21 @@
 """Read the files of one manifest section into the warehouse."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
 
 from ...errors import InputError
 from ...manifest.sections import File
-from ...text import fold
+from ...text import first_few, fold
 from ...warehouse.quoting import identifier, literal
 from ...warehouse.rows import one_row, records
 from ...warehouse.sessions import Connection
 from ..sources.folders import Located
 from ..sources.release import Release
 from . import exports
-from .columns import Table
+from .columns import Plan, Table
 from .one_file import LINE, Relation, Request, read
 
 REFUSAL = "labelaudit: "
@@ -29,7 +29,8 @@ def _is_data(columns: list[str]) -> str:
         f"label_key(replace({cell}, chr(65279), '')) = label_key({literal(name)})"
         for cell, name in list(zip(cells, columns, strict=True))[:3]
     )
-    # The first test is cheap, and settles nearly every row.
+    # Normalising every cell is slow. A filled cell without the last letters of its column's name
+    # cannot be a blank or a header, and that settles nearly every row.
     looks_like_data = " or ".join(
         f"{cell} >= '!' and not contains({cell}, {literal(name[-3:].lower())}) "
         f"and not contains({cell}, {literal(name[-3:].upper())}) and {cell} != {literal(name)}"
@@ -46,20 +47,13 @@ class Reader:
     connection: Connection
     release: Release
     scratch: Path
-    notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
 
     def count(self, query: str) -> int:
         return one_row(self.connection, f"select count(*) from ({query})")[0]
 
-    def store(
-        self,
-        name: str,
-        spec: File,
-        role: str,
-        wanted: Collection[str],
-        shape: Callable[[Table], str],
-    ) -> Table:
-        """Make a table from the SELECT that `shape` writes over a section's files."""
+    def store(self, plan: Plan) -> Table:
+        """Make a plan's table. If DuckDB cannot read the files as they are, tidy them first."""
+        name, spec, role, wanted, shape = plan
         for is_careful in (False, True):
             try:
                 table = self.open(spec, role, wanted, is_careful)
@@ -105,7 +99,7 @@ class Reader:
         relation = read(request)
         if relation.n_padded:
             note = "rows are all short of the header's last fields, which were left empty"
-            self.notes["padded", file.name] = (relation.n_padded, note)
+            self.release.notes["padded", file.name] = (relation.n_padded, note)
         return relation
 
     def open(self, spec: File, role: str, wanted: Collection[str], is_careful: bool) -> Table:
@@ -125,10 +119,10 @@ class Reader:
             # A test split often has no labels, so one file of several may lack a column.
             if lacking := [name for name in needed if fold(name) not in own and name not in made]:
                 note = f"of the other {role} files' columns are absent: {', '.join(lacking)}"
-                self.notes["absent", file.name] = (len(lacking), note)
+                self.release.notes["absent", file.name] = (len(lacking), note)
             if len(files) > 1 and not self.count(f"from {relation.sql} limit 1"):
                 raise InputError(f"{file.name} has no rows")
-            prefix = literal(f"{file.name}:" * (len(files) > 1))
+            prefix = literal(f"{file.name}:" if len(files) > 1 else "")
             values = {
                 "_file": literal(Path(file.name.removesuffix(".gz")).stem),
                 "_row": f"concat({prefix}, row_number() over ())",
@@ -138,7 +132,7 @@ class Reader:
             listed = ", ".join(f"{value} as {identifier(name)}" for name, value in selected.items())
             parts.append(f"select {listed} from {relation.sql} where {_is_data(relation.columns)}")
         return Table(
-            name=", ".join(file.name for file in files[:3]) + ", ..." * (len(files) > 3),
+            name=first_few([file.name for file in files], 3),
             sql="(" + " union all ".join(parts) + ")",
             columns=[*columns.values(), *made],
             first_row=lambda query: self.connection.execute(query).fetchone(),

@@ -1,7 +1,7 @@
 """Views that give a release's own columns the fixed names that the row-level SQL reads."""
 
 from ...errors import InputError
-from ...manifest.model import Manifest
+from ...manifest.model import ANNOTATIONS, FIRST_PREDICTIONS, ITEM_FILE, Manifest
 from ...manifest.sections import KeyedFile, Task
 from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
@@ -33,12 +33,13 @@ def _is_answer(task: Task, spec: KeyedFile) -> str:
 def _item_rows(manifest: Manifest) -> str:
     spec, group = manifest.item_file, manifest.design.text_group
     parts = [f"coalesce({_cell(name, spec)}, '')" for name in spec.slice_columns]
-    cell_key = f"concat_ws(chr(31), {', '.join(parts)})" if parts else "''"
+    slice_values = f"concat_ws(chr(31), {', '.join(parts)})" if parts else "''"
     return f"""
         select
+            {ITEM_FILE} as source_no,
             rowid as item_no,
             nullif(item_id, '') as item_id,
-            {cell_key} as cell_key,
+            {slice_values} as slice_values,
             {joined_text([_cell(name, spec) for name in spec.text])} as text,
             {_cell(spec.span, spec) if spec.span else NO_TEXT} as span,
             nullif({identifier(group) if group else NO_TEXT}, '') as text_group
@@ -64,25 +65,24 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
 
 
 def _label_cells(manifest: Manifest, stored: Stored) -> str:
-    def cells(number: int, table: str, rater: str, spec: KeyedFile, tasks: list[Task]) -> list[str]:
+    def cells(number: int, role: str, rater: str, spec: KeyedFile, tasks: list[Task]) -> list[str]:
         return [
-            f"""select cast({number} as smallint) as source_no, rowid as row_no,
+            f"""select cast({number} as smallint) as source_no, '{role}' as role, rowid as row_no,
                 nullif(item_id, '') as item_id, {rater} as rater,
                 {manifest.tasks.index(task)} as question_no,
                 coalesce({_cell(task.column, spec)}, '') as cell
-            from {table}
-            where {f"source_no = {number}" if number >= 2 else "true"}
+            from {"items" if role == "gold" else role}
+            where {f"source_no = {number}" if role == "predictions" else "true"}
                 and {_is_answer(task, spec)}"""
             for task in tasks
         ]
 
-    parts = cells(0, "items", "''", manifest.item_file, manifest.tasks_in("gold"))
+    parts = cells(ITEM_FILE, "gold", "''", manifest.item_file, manifest.tasks_in("gold"))
     if spec := manifest.annotations:
         rater = "''" if spec.anonymous else "nullif(annotator, '')"
-        parts += cells(1, "annotations", rater, spec, manifest.tasks_in("annotations"))
-    for number, (entry, table) in enumerate(
-        zip(manifest.predictions, stored.predictions, strict=True), 2
-    ):
+        parts += cells(ANNOTATIONS, "annotations", rater, spec, manifest.tasks_in("annotations"))
+    entries = zip(manifest.predictions, stored.predictions, strict=True)
+    for number, (entry, table) in enumerate(entries, FIRST_PREDICTIONS):
         tasks = [task for task in manifest.tasks if table.find(task.column)]
         parts += cells(number, "predictions", "nullif(system, '')", entry, tasks)
     return "\nunion all\n".join(parts)
@@ -109,15 +109,15 @@ def _shared_cells(manifest: Manifest, stored: Stored) -> str:
     for name, item_column in pairs.items():
         ours, theirs = _cell(name, marks or spec, "a."), _cell(item_column, spec, "i.")
         parts.append(f"""
-            select a.rowid as row_no, a.item_id, {literal(name)} as column_name,
-                {fold(name) in declared} as is_declared,
+            select {ANNOTATIONS} as source_no, a.rowid as row_no, a.item_id,
+                {literal(name)} as column_name, {fold(name) in declared} as is_declared,
                 case when {ours} = {theirs} then true
                     else label_key({ours}) = label_key({theirs}) end as is_same
             from annotations as a inner join items as i on a.item_id = i.item_id
             where {ours} != '' and {theirs} != ''""")
     return "\nunion all\n".join(parts) or (
-        "select 0 as row_no, '' as item_id, '' as column_name, true as is_declared, "
-        "true as is_same where false"
+        "select 0 as source_no, 0 as row_no, '' as item_id, '' as column_name, "
+        "true as is_declared, true as is_same where false"
     )
 
 

@@ -2,7 +2,7 @@
 
 from ...errors import InputError
 from ...manifest.sections import KeyedFile
-from ..files.columns import Table
+from ..files.columns import Plan, Table
 from ..files.reader import Reader
 from . import shapes
 
@@ -22,7 +22,7 @@ def store_gated_text(reader: Reader, path: str) -> None:
             f"nullif({span or 'cast(null as varchar)'}, '') as span from {table.sql}"
         )
 
-    table = reader.store("_gated", spec, "gated text", [*items.item, *texts], shape)
+    table = reader.store(Plan("_gated", spec, "gated text", [*items.item, *texts], shape))
     reader.connection.execute("""
         insert into gated_texts select g.* from _gated as g semi join items using (item_id)
         where g.text is not null
@@ -32,7 +32,7 @@ def store_gated_text(reader: Reader, path: str) -> None:
         raise InputError(f"{table.name}: no row has both text and the id of an item in the release")
     if n_left := reader.count("from _gated") - n_stored:
         note = "rows have no text, repeat an item or name none of the release's"
-        reader.notes["unmatched", table.name] = (n_left, note)
+        reader.release.notes["unmatched", table.name] = (n_left, note)
 
 
 def joined_text(fields: list[str]) -> str:

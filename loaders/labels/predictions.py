@@ -1,11 +1,14 @@
 """Store the systems' predictions and the scorers' outputs."""
 
+from ...manifest.model import FIRST_PREDICTIONS
 from ...manifest.sections import KeyedFile
 from ...warehouse.quoting import identifier, literals
 from ..files.columns import Table
 from ..files.reader import Reader
 from . import shapes
-from .store import Stored, store_keyed, with_default_key
+from .store import Stored, keyed_plan, with_default_key
+
+NO_ANNOTATIONS = "select '' as item_id, '' as annotator where false"
 
 
 def predictions_query(stored: Stored) -> str:
@@ -14,13 +17,13 @@ def predictions_query(stored: Stored) -> str:
         name: None for table in stored.predictions for name in table.columns if name != "_score"
     }
     parts = []
-    for number, table in enumerate(stored.predictions, 2):
+    for number, table in enumerate(stored.predictions, FIRST_PREDICTIONS):
         cells = [
             f"{table.find(name) or 'cast(null as varchar)'} as {identifier(name)}" for name in names
         ]
         parts.append(f"select {', '.join(cells)}, {number} as source_no from {table.sql}")
     return " union all ".join(parts) or (
-        "select '' as item_id, '' as system, 2 as source_no where false"
+        "select '' as item_id, '' as system, 0 as source_no where false"
     )
 
 
@@ -41,8 +44,11 @@ def store_scorers(reader: Reader, stored: Stored) -> None:
                 f"unnest([{', '.join(map(table.column, names))}]) from {table.sql}"
             )
 
-        store_keyed(reader, "_scorers", spec, "scorers", shape)
+        reader.store(keyed_plan(reader.release, "_scorers", spec, "scorers", shape))
         reader.connection.execute("insert into scorer_outputs from _scorers")
     unplaced = "from scorer_outputs anti join items using (item_id)"
     if (manifest.scorers or stored.predictions) and (n_rows := reader.count(unplaced)):
-        reader.notes["unmatched", "scorers"] = (n_rows, "outputs name no item of the release")
+        reader.release.notes["unmatched", "scorers"] = (
+            n_rows,
+            "outputs name no item of the release",
+        )

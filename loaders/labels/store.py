@@ -3,29 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from ...errors import InputError
-from ...manifest.model import Manifest
-from ...manifest.sections import File, KeyedFile
-from ..files.columns import Table
+from ...manifest.model import FIRST_PREDICTIONS, Manifest
+from ...manifest.sections import KeyedFile
+from ..files.columns import Plan, Table
 from ..sources.release import Release
 from . import shapes
 
 Keyed = TypeVar("Keyed", bound=KeyedFile)
-
-
-class Store(Protocol):
-    """Somewhere that files become tables: DuckDB, or Spark."""
-
-    release: Release
-    notes: dict[tuple[str, str], tuple[int, str]]
-
-    def count(self, query: str) -> int: ...
-
-    def store(
-        self, name: str, spec: File, role: str, wanted: Any, shape: Callable[[Table], str]
-    ) -> Table: ...
 
 
 @dataclass
@@ -35,22 +22,23 @@ class Stored:
     predictions: list[Table] = field(default_factory=list)
 
 
-def store_keyed(
-    store: Store, name: str, spec: KeyedFile, role: str, shape: Callable[[Table], str]
-) -> Table:
-    """Store a section after exploding its lists and leaving out, with a note, the rows it skips."""
+def keyed_plan(
+    release: Release, name: str, spec: KeyedFile, role: str, shape: Callable[[Table], str]
+) -> Plan:
+    """Shape a section after exploding its lists and leaving out, with a note, the rows it skips."""
 
     def prepared(table: Table) -> str:
         table = shapes.exploded(table, spec)
         if skipped := shapes.skip_condition(table, spec):
-            if n_rows := store.count(f"select 1 from {table.sql} where {skipped}"):
+            (n_rows,) = table.first_row(f"select count(*) from {table.sql} where {skipped}") or [0]
+            if n_rows:
                 rule = " or ".join(f"{k} is {' or '.join(v)}" for k, v in spec.skip.items())
-                store.notes["skipped", table.name] = (n_rows, f"rows were left out where {rule}")
+                release.notes["skipped", table.name] = (n_rows, f"rows were left out where {rule}")
             table = replace(table, sql=f"(select * from {table.sql} where not ({skipped}))")
         return shape(table)
 
-    wanted = [*shapes.wanted_columns(store.release.manifest, spec), *getattr(spec, "scorers", [])]
-    return store.store(name, spec, role, wanted, prepared)
+    wanted = [*shapes.wanted_columns(release.manifest, spec), *getattr(spec, "scorers", [])]
+    return Plan(name, spec, role, wanted, prepared)
 
 
 def with_default_key(spec: Keyed, manifest: Manifest) -> Keyed:
@@ -60,26 +48,30 @@ def with_default_key(spec: Keyed, manifest: Manifest) -> Keyed:
     return spec.model_copy(update={"item": manifest.item_file.item})
 
 
-def store_labels(store: Store) -> Stored:
-    manifest = store.release.manifest
+def store_labels(release: Release, run: Callable[[Plan], Table]) -> Stored:
+    """Make the tables of labels. `run` carries out each plan, in DuckDB or on Spark."""
+    manifest = release.manifest
+
+    def store(name: str, spec: KeyedFile, role: str, shape: Callable[[Table], str]) -> Table:
+        return run(keyed_plan(release, name, spec, role, shape))
+
     spec = manifest.item_file
     role = "gold" if manifest.gold else "items"
     if spec is manifest.annotations:
         # An item stays one even if its ratings are skipped, or its list of them is empty.
         kept = spec.explode if shapes.is_row_per_rating(manifest) else []
         spec = spec.model_copy(update={"skip": {}, "explode": kept})
-    stored = Stored(store_keyed(store, "items", spec, role, lambda t: shapes.items(t, manifest)))
+    stored = Stored(store("items", spec, role, lambda t: shapes.items(t, manifest)))
     if manifest.annotations:
         manifest.annotations = with_default_key(manifest.annotations, manifest)
         _refuse_gold_as_ratings(manifest)
-        stored.annotations = store_keyed(
-            store,
+        stored.annotations = store(
             "annotations",
             manifest.annotations,
             "annotations",
             lambda table: shapes.annotations(table, manifest),
         )
-    for number, entry in enumerate(manifest.predictions, 2):
+    for number, entry in enumerate(manifest.predictions, FIRST_PREDICTIONS):
         keyed = with_default_key(entry, manifest)
 
         def shape(table: Table, keyed: Any = keyed) -> str:
@@ -87,9 +79,7 @@ def store_labels(store: Store) -> Stored:
                 keyed = keyed.model_copy(update={"item": ["item_id"]})
             return shapes.predictions(table, keyed, manifest, Path(table.name).stem)
 
-        stored.predictions.append(
-            store_keyed(store, f"_predictions_{number}", keyed, "predictions", shape)
-        )
+        stored.predictions.append(store(f"_predictions_{number}", keyed, "predictions", shape))
     return stored
 
 

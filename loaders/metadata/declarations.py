@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ...errors import InputError
-from ...manifest.model import Manifest
+from ...manifest.model import ANNOTATIONS, Manifest
 from ...manifest.sections import KeyedFile, Task
 from ...text import fold
+from ...warehouse.label_keys import label_keys
 from ...warehouse.rows import Rows
 
 
@@ -75,30 +76,22 @@ def _task_tables(manifest: Manifest) -> dict[str, Rows]:
 def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
     rows, mapped = [], set()
     for question_no, task in enumerate(manifest.tasks):
-        spellings: dict[str, str | None] = {fold(label): label for label in task.labels}
-        spellings |= {fold(written): label for written, label in task.map.items()}
+        # Each spelling with its label. Of two that have the same key, the later one holds.
+        pairs: list[tuple[str, str | None]] = [*((x, x) for x in task.labels), *task.map.items()]
         if task.empty is not None and not task.multi:
-            spellings[""] = task.empty
-        if source_no == 1:
-            spellings |= dict.fromkeys(map(fold, task.annotators_may_use))
-        # A file's own map comes first, and may lead to a label or to a spelling of one.
-        usual = dict(spellings)
+            pairs.append(("", task.empty))
+        if source_no == ANNOTATIONS:
+            pairs += [(written, None) for written in task.annotators_may_use]
+        keys = label_keys([*(written for written, _ in pairs), *spec.map, *spec.map.values()])
+        usual = {keys[written]: label for written, label in pairs}
+        # A file's own map may lead to a label, or to a spelling of one.
         for written, label in spec.map.items():
-            if fold(label) in usual or not task.labels:
-                spellings[fold(written)] = usual.get(fold(label), label)
+            if keys[label] in usual or not task.labels:
+                pairs.append((written, usual.get(keys[label], label)))
                 mapped.add(written)
-        written_as = {
-            fold(x): x for x in (*task.annotators_may_use, *spec.map, *task.map, *task.labels)
-        }
-        rows += [
-            {
-                "source_no": source_no,
-                "question_no": question_no,
-                "label": label,
-                "spelling": written_as.get(key, key),
-            }
-            for key, label in spellings.items()
-        ]
+        place = {"source_no": source_no, "question_no": question_no}
+        holding = {keys[written]: (written, label) for written, label in pairs}
+        rows += [place | {"spelling": x, "label": label} for x, label in holding.values()]
     for written in spec.map.keys() - mapped:
         raise InputError(
             f"`map` sends {written!r} to {spec.map[written]!r}, which is no task's label"
@@ -138,18 +131,14 @@ def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Ro
         if spec:
             sources.append({"source_no": number, "role": role, "file": file})
             spellings += _spellings(manifest, number, spec)
-    design = manifest.design
     return _task_tables(manifest) | {
         "sources": sources,
         "declared_spellings": spellings,
         "dimensions": _dimensions(manifest),
-        "settings": [
-            dict(manifest.thresholds)
-            | {
-                "repeated_ratings": design.repeated_ratings,
-                "partial_gold": design.partial_gold,
-                "shared_texts": design.shared_texts,
-            }
+        "declared_settings": [
+            {"name": name, "value": float(value)}
+            for name, value in (*manifest.thresholds, *manifest.design)
+            if isinstance(value, int | float)
         ],
         "selections": [
             {key: value for key, value in entry if key != "systems"} | {"selector": system}

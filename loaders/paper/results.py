@@ -9,30 +9,9 @@ from ...manifest.sections import Results
 from ...text import fold
 from ...warehouse.rows import Rows
 from ..files.reader import Reader
+from .metrics import METRICS
 
-RATES = {
-    "accuracy": ("acc",),
-    "precision": ("p", "prec", "ppv"),
-    "recall": ("r", "rec", "sensitivity", "tpr"),
-    "f1": ("f1score", "binaryf1", "f1binary", "fscore", "fmeasure"),
-    "macro_f1": ("f1macro", "mf1"),
-    "macro_precision": ("precisionmacro", "macrop"),
-    "macro_recall": ("recallmacro", "macror", "balancedaccuracy", "bacc"),
-    "weighted_f1": ("f1weighted", "wf1"),
-    "specificity": ("tnr", "spec"),
-    "false_positive_rate": ("fpr",),
-    "false_negative_rate": ("fnr",),
-    "npv": (),
-    "mcc": (),
-    "bias": (),
-    "predicted_rate": (),
-}
-COUNTS = {
-    "tp": ("truepositives",),
-    "fp": ("falsepositives",),
-    "fn": ("falsenegatives",),
-    "tn": ("truenegatives",),
-}
+RATES = {name for name, metric in METRICS.items() if metric.is_rate}
 DESCRIPTORS = {
     "system": ("model", "method", "classifier"),
     "setting": ("prompt", "variant"),
@@ -43,11 +22,8 @@ DESCRIPTORS = {
     "aggregation": (),
     "source": (),
 }
-KNOWN = {
-    alias: name
-    for name, aliases in (RATES | COUNTS | DESCRIPTORS).items()
-    for alias in (name.replace("_", ""), *aliases)
-}
+ALIASES = {name: metric.aliases.split() for name, metric in METRICS.items()} | DESCRIPTORS
+KNOWN = {alias: name for name, own in ALIASES.items() for alias in (name.replace("_", ""), *own)}
 BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "na", "nan"}
 SPREAD = re.compile(r"±|\+/?-|\d%?\s*\(\s*[\d.,]+%?\s*\)")
 SUMMARY_ROWS = {"total", "average", "avg", "mean", "median", "overall"}
@@ -77,7 +53,9 @@ def _factors(rows: list[dict[str, Printed]], marked: set[str], spec: Results) ->
     columns: dict[str, list[Printed]] = {}
     for row in rows:
         for name, printed in row.items():
-            columns.setdefault(name, []).extend([printed] * (not printed.is_percent))
+            cells = columns.setdefault(name, [])
+            if not printed.is_percent:
+                cells.append(printed)
     rates = {name: cells for name, cells in columns.items() if name in RATES and cells}
     percents = set(rates) if spec.unit == "percent" else set()
     unsure = set()
@@ -92,11 +70,12 @@ def _factors(rows: list[dict[str, Printed]], marked: set[str], spec: Results) ->
         alike = {
             n for n, cells in rates.items() if {c.half_unit for c in cells} <= units
         } - percents
-        # Beside 76.0, 0.8 is a percentage too. Beside 76.00, 0.49 may be either.
+        # A small column with the same decimals as a percent column: 0.8 beside 76.0 is a
+        # percentage too, but 0.49 beside 76.00 could be a fraction.
         unsure = {name for name in alike if rates[name][0].half_unit < Decimal("0.05")}
         percents |= alike
     return {
-        name: Decimal("0.01") if name in percents & RATES.keys() else Decimal(1)
+        name: Decimal("0.01") if name in percents & RATES else Decimal(1)
         for name in columns.keys() - unsure
     }
 
@@ -151,7 +130,7 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
                 },
             )
         )
-        numbers.append({n: _number(place, n, c) for n, c in scores.items() if n in RATES | COUNTS})
+        numbers.append({n: _number(place, n, c) for n, c in scores.items() if n in METRICS})
     factors = _factors(numbers, {n for h, n in headers.items() if "%" in h}, spec)
     rows = []
     for (scores, shared), parsed in zip(described, numbers, strict=True):
@@ -169,7 +148,7 @@ def printed_results(reader: Reader) -> Rows:
     for spec in reader.release.manifest.results:
         if reader.release.describes_another_version(spec.version):
             note = f"results table describes version {spec.version}, and was left out"
-            reader.notes["skipped", spec.source or "results"] = (1, note)
+            reader.release.notes["skipped", spec.source or "results"] = (1, note)
         else:
             rows += _table(reader, spec, rows[-1]["result_no"] + 1 if rows else 0)
     return rows

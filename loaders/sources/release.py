@@ -24,6 +24,8 @@ class Release:
     refresh: bool = False
     named_by_user: set[str] = field(default_factory=set)
     used: dict[tuple[str, str], Path] = field(default_factory=dict)
+    notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
+    """For the table `load_notes`: by kind and file, a number of rows and what became of them."""
 
     @property
     def version(self) -> str | None:

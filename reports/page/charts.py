@@ -74,7 +74,7 @@ def _forest(
 
 def floors(axes: Axes, rows: Rows) -> None:
     rows = rows if len(rows) <= MAX_NAMED else rows[: MAX_NAMED // 2] + rows[-MAX_NAMED // 2 :]
-    names = [row["system"] + " (partial)" * (not row["is_complete"]) for row in rows]
+    names = [row["system"] + ("" if row["is_complete"] else " (partial)") for row in rows]
     _forest(axes, names, [row["value"] for row in rows], rows, [row["margin"] < 0 for row in rows])
     places = range(len(rows))
     axes.vlines(

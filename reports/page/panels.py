@@ -51,9 +51,9 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     )
     for dimension in (positive and dimensions) or ["all"]:
         yield Panel(
-            "Base rate" + f" by {dimension}" * (dimension != "all"),
+            "Base rate" if dimension == "all" else f"Base rate by {dimension}",
             f"With 95% intervals; the chart shows at most {charts.MAX_NAMED} rows."
-            + " Diamonds have too few positives to score." * bool(positive),
+            + (" Diamonds have too few positives to score." if positive else ""),
             f"""select slice, label, n_items, rate, ci_low, ci_high, has_too_few
             from base_rates
             where {task} and dimension = {literal(dimension)} and {label}
@@ -77,7 +77,7 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     yield Panel(
         "Kappa against AC1",
         "Pairs of annotators"
-        + f" within each {dimension}" * bool(dimensions)
+        + (f" within each {dimension}" if dimensions else "")
         + ". Far under the diagonal, their agreement rests on the common label.",
         f"""select
             avg(gwet_ac1) as gwet_ac1, avg(cohen_kappa) as cohen_kappa, count(*) as n_pairs,

@@ -7,16 +7,13 @@
 -- .reference_squares: the sum of the squares of the reference's answers
 with peer_answers as (
     select
-        r.task_no,
-        r.slice_no,
-        r.rater_no,
-        v.label_no,
+        r.task_no, r.slice_no, r.rater_no, v.label_no,
         r.n_ratings as n_items,
         case when r.label_no = v.label_no then 1 else 0 end as said,
         ratio(v.n_votes - case when r.label_no = v.label_no then 1 else 0 end, v.n_ratings - 1)
             as answer
-    from rater_profiles as r
-    inner join profile_votes as v on r.task_no = v.task_no and r.profile_no = v.profile_no
+    from rater_patterns as r
+    inner join pattern_votes as v using (task_no, pattern_no)
     where v.n_ratings > 1
 ),
 
@@ -51,11 +48,7 @@ compared as (
 
 summed as (
     select
-        task_no,
-        slice_no,
-        rater_no,
-        reference,
-        label_no,
+        task_no, slice_no, rater_no, reference, label_no,
         cast(sum(n_said) as bigint) as n_said,
         sum(reference_sum) as reference_sum,
         sum(both_sum) as both_sum,
@@ -65,17 +58,10 @@ summed as (
 )
 
 select
-    l.task,
-    s.dimension,
-    s.slice,
+    l.task, s.dimension, s.slice,
     r.rater as annotator,
-    c.reference,
-    l.label,
-    c.n_said,
-    c.reference_sum,
-    c.both_sum,
-    c.reference_squares
+    c.reference, l.label, c.n_said, c.reference_sum, c.both_sum, c.reference_squares
 from summed as c
-inner join slices as s on c.slice_no = s.slice_no
-inner join raters as r on c.rater_no = r.rater_no
-inner join task_labels as l on c.task_no = l.task_no and c.label_no = l.label_no
+inner join slices as s using (slice_no)
+inner join raters as r using (rater_no)
+inner join task_labels as l using (task_no, label_no)

@@ -15,5 +15,5 @@ with ranked as (
 select
     f.fault, s.role, s.file, f.subject, data_row(f.row_no) as data_row, f.item_id, f.detail, f.turn
 from ranked as f
-inner join sources as s on f.source_no = s.source_no
+inner join sources as s using (source_no)
 where f.turn <= 1000

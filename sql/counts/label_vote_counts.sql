@@ -5,14 +5,12 @@
 -- .n_pairs: ordered pairs of ratings on one item whose first is this label
 -- .n_agreeing_pairs: those whose second is too
 select
-    p.task_no,
-    p.slice_no,
-    v.label_no,
+    p.task_no, p.slice_no, v.label_no,
     sum(p.n_items * ratio(v.n_votes, v.n_ratings)) as share_sum,
     cast(sum(case when v.n_ratings > 1 then p.n_items * v.n_votes else 0 end) as bigint)
         as n_pairable,
     cast(sum(p.n_items * v.n_votes * (v.n_ratings - 1)) as bigint) as n_pairs,
     cast(sum(p.n_items * v.n_votes * (v.n_votes - 1)) as bigint) as n_agreeing_pairs
-from slice_profiles as p
-inner join profile_votes as v on p.task_no = v.task_no and p.profile_no = v.profile_no
+from pattern_counts as p
+inner join pattern_votes as v using (task_no, pattern_no)
 group by p.task_no, p.slice_no, v.label_no

@@ -6,21 +6,17 @@ with fired as (
     select distinct item_no, '(any)' as lexicon from term_hits
 ),
 
-by_cell as (
-    select g.task_no, g.cell_no, g.gold_no, f.lexicon, count(*) as n_hits
+by_combination as (
+    select g.task_no, g.combination_no, g.gold_no, f.lexicon, count(*) as n_hits
     from fired as f
-    inner join item_gold as g on f.item_no = g.item_no
-    group by g.task_no, g.cell_no, g.gold_no, f.lexicon
+    inner join item_gold as g using (item_no)
+    group by g.task_no, g.combination_no, g.gold_no, f.lexicon
 )
 
 select
-    l.task,
-    s.dimension,
-    s.slice,
-    c.lexicon,
-    l.label,
+    l.task, s.dimension, s.slice, c.lexicon, l.label,
     cast(sum(c.n_hits) as bigint) as n_hits
-from by_cell as c
-inner join sliced_cells as s on c.cell_no = s.cell_no
+from by_combination as c
+inner join combination_slices as s using (combination_no)
 inner join task_labels as l on c.task_no = l.task_no and c.gold_no = l.label_no
 group by l.task, s.dimension, s.slice, c.lexicon, l.label

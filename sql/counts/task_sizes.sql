@@ -25,9 +25,7 @@ pool as (
 )
 
 select
-    t.task_no,
-    s.n_labels,
-    p.n_annotators,
+    t.task_no, s.n_labels, p.n_annotators,
     cast(t.n_ratings as bigint) as n_ratings,
     cast(t.n_rating_pairs as bigint) as n_rating_pairs,
     p.n_annotators > 0
@@ -35,6 +33,6 @@ select
     <= greatest(k.max_annotator_pairs, 3 * t.n_ratings)
     and t.n_rating_pairs <= greatest(40 * k.max_annotator_pairs, 100 * t.n_ratings) as has_pairs
 from totals as t
-inner join scales as s on t.task_no = s.task_no
+inner join scales as s using (task_no)
 cross join pool as p
 cross join settings as k

@@ -4,13 +4,9 @@
 -- .is_unanimous: whether all ratings agree
 -- .is_gold_chosen: whether any annotator gave the gold label
 -- .has_positive_vote: whether any annotator gave the positive label
-with by_cell as (
+with by_combination as (
     select
-        t.task,
-        g.task_no,
-        g.cell_no,
-        g.gold_no,
-        g.n_ratings,
+        t.task, g.task_no, g.combination_no, g.gold_no, g.n_ratings,
         m.majority_no is null and g.n_ratings > 0 as is_tie,
         coalesce(m.majority_no != g.gold_no, false) as is_overruled,
         coalesce(m.n_top_votes = g.n_ratings, false) as is_unanimous,
@@ -18,31 +14,24 @@ with by_cell as (
         yes.n_votes is not null as has_positive_vote,
         sum(g.n_items) as n_items
     from item_groups as g
-    inner join tasks as t on g.task_no = t.task_no
+    inner join tasks as t using (task_no)
     left join task_labels as p on t.task_no = p.task_no and t.positive = p.label
-    left join profile_majorities as m on g.task_no = m.task_no and g.profile_no = m.profile_no
-    left join profile_votes as chosen
+    left join vote_patterns as m on g.task_no = m.task_no and g.pattern_no = m.pattern_no
+    left join pattern_votes as chosen
         on
-            g.task_no = chosen.task_no and g.profile_no = chosen.profile_no
+            g.task_no = chosen.task_no and g.pattern_no = chosen.pattern_no
             and g.gold_no = chosen.label_no
-    left join profile_votes as yes
-        on g.task_no = yes.task_no and g.profile_no = yes.profile_no and p.label_no = yes.label_no
+    left join pattern_votes as yes
+        on g.task_no = yes.task_no and g.pattern_no = yes.pattern_no and p.label_no = yes.label_no
     group by all
 )
 
 select
-    c.task,
-    s.dimension,
-    s.slice,
+    c.task, s.dimension, s.slice,
     l.label as gold,
-    c.n_ratings,
-    c.is_tie,
-    c.is_overruled,
-    c.is_unanimous,
-    c.is_gold_chosen,
-    c.has_positive_vote,
+    c.n_ratings, c.is_tie, c.is_overruled, c.is_unanimous, c.is_gold_chosen, c.has_positive_vote,
     cast(sum(c.n_items) as bigint) as n_items
-from by_cell as c
-inner join sliced_cells as s on c.cell_no = s.cell_no
+from by_combination as c
+inner join combination_slices as s using (combination_no)
 left join task_labels as l on c.task_no = l.task_no and c.gold_no = l.label_no
 group by all

@@ -1,3 +1,4 @@
 -- Where do labels come from?
--- Row: gold (0), the annotations (1) or one predictions entry (2 and up).
+-- Row: the item file, the annotations, or one predictions entry.
+-- .role: gold, items (an item file without labels), annotations or predictions
 create table sources (source_no integer, role varchar, file varchar)

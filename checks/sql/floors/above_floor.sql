@@ -8,7 +8,7 @@
 with under as (
     select c.*, t.task_no, t.is_primary
     from floor_comparisons as c
-    inner join tasks as t on c.task = t.task
+    inner join tasks as t using (task)
     cross join settings as s
     -- Predictions are judged on the whole release; a paper, on the slices that it prints.
     where c.best_margin < s.min_floor_margin and (c.dimension = 'all' or c.origin != 'scored')

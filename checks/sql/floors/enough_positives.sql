@@ -21,8 +21,8 @@ select
     ) as message,
     'report base-rates --by ' || b.dimension as see
 from base_rates as b
-inner join tasks as t on b.task = t.task
-inner join dimensions as d on b.dimension = d.dimension
+inner join tasks as t using (task)
+inner join dimensions as d using (dimension)
 cross join settings as s
 where b.is_positive and t.is_primary and d.second_column is null and not d.is_tied_to_labels
 group by b.task, b.dimension, d.dimension_no

@@ -15,7 +15,7 @@ select
         s.system, counted(s.n_items, 'item'), s.task, 100 * s.coverage
     ) as message
 from system_scores as s
-inner join tasks as t on s.task = t.task
+inner join tasks as t using (task)
 where s.dimension = 'all' and t.is_primary
 union all
 select

@@ -12,9 +12,7 @@ select
     string_agg(concat(system, ' ', signed(gap)), '; ' order by system) as found,
     format(
         'The systems that chose {}={} have higher false-positive rates there: {}.',
-        dimension,
-        slice,
-        found
+        dimension, slice, found
     ) as message
 from selection_effects
 where verdict = 'supported' and is_selector

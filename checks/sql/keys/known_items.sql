@@ -3,7 +3,7 @@
 -- Expect: <= 0
 -- See: report faults
 -- Rank: 11
--- Applies: exists (from sources where source_no > 0)
+-- Applies: exists (from sources where role in ('annotations', 'predictions'))
 -- Skipped: there are no annotations or predictions
 select
     if(f.role = 'annotations', f.role, f.file) as key,

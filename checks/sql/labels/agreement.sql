@@ -7,10 +7,13 @@
 --   and not exists (from annotator_attributes where is_meant_to_differ)
 -- Skipped: fewer than min_items items have two ratings, or groups are meant to differ
 with alphas as (
-    select a.*, t.is_primary, t.question_no, q.question, t.category, s.min_alpha
+    -- Alphas that are equal but for rounding error are listed by name.
+    select
+        a.*, t.is_primary, t.question_no, q.question, t.category, s.min_alpha,
+        row_number() over (order by round(a.value, 9), t.category) as place
     from agreement as a
-    inner join tasks as t on a.task = t.task
-    inner join questions as q on t.question_no = q.question_no
+    inner join tasks as t using (task)
+    inner join questions as q using (question_no)
     cross join settings as s
     where
         a.dimension = 'all' and a.coefficient = 'krippendorff_alpha' and a.n_items >= s.min_items
@@ -21,7 +24,7 @@ select
     question as key,
     min(alphas.value) as value,
     concat('alpha of at least ', fixed(max(min_alpha))) as expected,
-    string_agg(concat(category || ' ', fixed(alphas.value)), '; ' order by alphas.value) as found,
+    string_agg(concat(category || ' ', fixed(alphas.value)), '; ' order by place) as found,
     case
         when
             min(alphas.value) is null
@@ -34,7 +37,7 @@ select
         else format(
             'Agreement is low on {} of {} categories of {}; alpha is {} on {}.',
             count(*) filter (where alphas.value < min_alpha), count(*), question,
-            fixed(min(alphas.value)), arg_min(category, alphas.value)
+            fixed(min(alphas.value)), arg_min(category, place)
         )
     end as message,
     if(bool_or(is_primary), 'warning', 'info') as severity

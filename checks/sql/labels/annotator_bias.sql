@@ -8,19 +8,19 @@
 -- Skipped: no annotator with an id has min_items items to compare
 with judged as (
     select
-        b.*,
-        t.is_primary,
+        b.*, t.is_primary,
         count(*) over (partition by t.is_primary) as n_tests,
-        -- One outlier drags every peer's gap the other way, and a group may be meant to differ.
+        -- The median gap is taken as usual where a group is meant to differ, and against peers,
+        -- since one annotator who runs high makes all the others look low.
         case
             when g.group_name is not null or (b.reference = 'peers' and count(*) over peers > 2)
                 then median(b.bias) over peers
             else 0
         end as usual
     from annotator_bias as b
-    inner join tasks as t on b.task = t.task
+    inner join tasks as t using (task)
     cross join settings as s
-    left join differing_groups as g on b.annotator = g.annotator
+    left join differing_groups as g using (annotator)
     where
         b.dimension = 'all' and b.label = coalesce(t.positive, b.label) and b.n_items >= s.min_items
         -- On a longer ordered scale, scale_shift is the check that respects distance.
@@ -36,9 +36,7 @@ select
     format(
         '{} runs {} {} {} on {} = {}: {} against {} on {}.', annotator, signed(bias),
         if(bias > 0, 'above', 'below'),
-        reference,
-        task,
-        label,
+        reference, task, label,
         fixed(annotator_rate),
         fixed(gold_rate),
         counted(n_items, 'item')

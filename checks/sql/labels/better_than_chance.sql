@@ -13,14 +13,13 @@ select
     concat('kappa ', fixed(q.kappa)) as found,
     format(
         '{} is no better than chance on {}: kappa {} with {} on {}.',
-        q.annotator,
-        q.task,
+        q.annotator, q.task,
         fixed(q.kappa),
         q.reference, counted(q.n_compared, 'item')
     ) as message
 from annotator_quality as q
-inner join tasks as t on q.task = t.task
-inner join task_sizes as z on t.task_no = z.task_no
+inner join tasks as t using (task)
+inner join task_sizes as z using (task_no)
 where
     q.dimension = 'all' and q.is_at_chance and t.is_primary and t.category is null
     -- Among thousands of fair annotators, a few are unlucky on their items.

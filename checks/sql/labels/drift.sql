@@ -14,8 +14,7 @@ select
         '{} {} on {} from {}; it first shows at their rating {:,} ({}).',
         d.annotator, concat(if(d.onset > s.min_items, 'drifts ', 'runs '), d.direction), d.task,
         if(d.onset > s.min_items, format('rating {:,}', d.onset), 'the start'),
-        d.position,
-        d.item_id
+        d.position, d.item_id
     ) as message,
     if(d.onset > s.min_items, 'warning', 'info') as severity
 from annotator_drift as d

@@ -14,13 +14,13 @@ with examples as (
         where
             v.gold_no is not null and v.n_ratings > 0
             and not exists (
-                select 1 from profile_votes as p
+                select 1 from pattern_votes as p
                 where
-                    p.task_no = v.task_no and p.profile_no = v.profile_no and p.label_no = v.gold_no
+                    p.task_no = v.task_no and p.pattern_no = v.pattern_no and p.label_no = v.gold_no
             )
     ) as u
-    inner join tasks as t on u.task_no = t.task_no
-    inner join item_keys as k on u.item_no = k.item_no
+    inner join tasks as t using (task_no)
+    inner join item_keys as k using (item_no)
     group by t.task
 )
 
@@ -35,7 +35,7 @@ select
         '.'
     ) as message
 from adjudication as a
-inner join tasks as t on a.task = t.task
+inner join tasks as t using (task)
 left join examples as e on a.task = e.task
 where
     a.dimension = 'all' and a.n_unchosen is not null and t.is_primary

@@ -14,7 +14,7 @@ select
         'Agreement on {} is low within {}={}: mean kappa {}.', g.task, g.attribute, g.group_a, found
     ) as message
 from group_agreement as g
-inner join tasks as t on g.task = t.task
+inner join tasks as t using (task)
 cross join settings as s
 where
     g.dimension = 'all' and g.group_a = g.group_b and t.is_primary and g.n_items >= s.min_items

@@ -4,14 +4,14 @@
 -- Expect: <= max_kappa_gap
 -- See: report pairs
 -- Rank: 31
--- Applies: exists (from pair_counts, settings where slice_no = 1 and n_items >= min_items / 2)
+-- Applies: exists (from pair_cells, settings where dimension = 'all' and n_items >= min_items / 2)
 --   and exists (from agreement_sums where family = 'fleiss' and expected < 0.7)
 -- Skipped: no known pair of annotators shares enough items, or no label is common enough for a gap
 with parted as (
     select p.*, p.gwet_ac1 - p.cohen_kappa as gap
     from pair_agreement as p
-    inner join tasks as t on p.task = t.task
-    inner join dimensions as d on p.dimension = d.dimension
+    inner join tasks as t using (task)
+    inner join dimensions as d using (dimension)
     inner join task_sizes as z on p.task_no = z.task_no
     cross join settings as s
     where
@@ -24,7 +24,7 @@ with parted as (
         * (1 - p.cohen_kappa) * sqrt(ratio(p.observed, p.n_items * (1 - p.observed)))
         and not exists (
             select 1 from annotator_attributes as a
-            inner join annotator_attributes as b on a.attribute = b.attribute
+            inner join annotator_attributes as b using (attribute)
             where
                 a.is_meant_to_differ and a.group_name != b.group_name
                 and a.annotator = p.annotator_a and b.annotator = p.annotator_b
@@ -48,9 +48,7 @@ select
         'AC1 is {} but kappa {} for {} and {} on {}{} ({}).',
         fixed(gwet_ac1),
         fixed(cohen_kappa),
-        annotator_a,
-        annotator_b,
-        task,
+        annotator_a, annotator_b, task,
         in_slice(dimension, slice),
         counted(n_items, 'item')
     ) as message,

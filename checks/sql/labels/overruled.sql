@@ -18,7 +18,7 @@ select
         a.task
     ) as message
 from adjudication as a
-inner join tasks as t on a.task = t.task
+inner join tasks as t using (task)
 cross join settings as s
 where
     a.dimension = 'all' and a.n_majorities >= s.min_items and t.is_primary

@@ -7,8 +7,7 @@
 -- Skipped: no ordered task has an annotator with min_items items to compare
 with judged as (
     select
-        s.*,
-        t.is_primary,
+        s.*, t.is_primary,
         if(t.has_gold, 'gold', 'their peers') as reference,
         count(*) over () as n_tests,
         case
@@ -17,7 +16,7 @@ with judged as (
             else 0
         end as usual
     from scale_shifts as s
-    inner join tasks as t on s.task = t.task
+    inner join tasks as t using (task)
     cross join settings as k
     left join differing_groups as g on s.rater = g.annotator
     where

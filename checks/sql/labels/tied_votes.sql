@@ -16,7 +16,7 @@ select
         counted(a.n_ties, 'item')
     ) as message
 from adjudication as a
-inner join tasks as t on a.task = t.task
+inner join tasks as t using (task)
 where
     a.dimension = 'all'
     and t.is_primary

@@ -16,5 +16,5 @@ select
         counted(c.n_items, 'item')
     ) as message
 from text_coverage as c
-inner join tasks as t on c.task = t.task
+inner join tasks as t using (task)
 where c.dimension = 'all' and t.task_no = 0

@@ -14,10 +14,10 @@ with shown as (
             when r.computed = round(r.computed) then format('{:,.0f}', r.computed)
             else format('{:.6g}', r.computed)
         end as given,
-        c.rowid as place,
+        c.claim_no,
         greatest(c.low - r.computed, r.computed - c.high, 1e-12) as distance
     from claim_results as r
-    inner join claims as c on r.claim = c.claim
+    inner join claims as c using (claim)
 )
 
 select
@@ -40,4 +40,4 @@ select
         )
     ) as message
 from shown
-order by place
+order by claim_no

@@ -12,10 +12,7 @@ select
     concat(printed_b, ' (', claim_b, ')') as found,
     format(
         'Two claims differ on one quantity: {} ({}) and {} ({}).',
-        printed_a,
-        claim_a,
-        printed_b,
-        claim_b
+        printed_a, claim_a, printed_b, claim_b
     ) as message
 from claim_pairs
 order by key

@@ -6,30 +6,19 @@
 -- Applies: exists (from printed_results join system_confusion using (task, system))
 -- Skipped: no printed system has predictions under the same name
 with scored as (
-    unpivot (
-        select
-            task, dimension, slice, system, n_items, is_complete, accuracy, precision, recall, f1,
-            macro_f1, macro_precision, macro_recall, bias, tp, fp, fn, tn, predicted_rate,
-            false_positive_rate,
-            1 - recall as false_negative_rate,
-            ratio(tn, n_items - tp - fn) as specificity
-        from system_scores
-    )
+    unpivot system_scores
     on columns(* exclude (task, dimension, slice, system, n_items, is_complete))
     into name metric value score
 ),
 
 cells as (
     select
-        r.source,
-        r.system,
+        r.source, r.system,
         concat(r.task, in_slice(r.dimension, r.slice)) as place,
-        p.metric,
-        p.printed,
-        s.score,
+        p.metric, p.printed, s.score,
         abs(s.score - p.value) > p.half_unit + 1e-12 as does_differ
     from printed_rows as r
-    inner join printed_results as p on r.result_no = p.result_no
+    inner join printed_results as p using (result_no)
     left join scored as s
         on
             r.task = s.task and r.dimension = s.dimension and r.slice = s.slice

@@ -1,4 +1,4 @@
 -- Which columns do the release's files have?
-select concat(name, '.', unnest(columns)) as subject, 'present' as value
-from relations
-where name in ('items', 'annotations')
+select concat(table_name, '.', column_name) as subject, 'present' as value
+from duckdb_columns()
+where database_name = current_database() || '_file' and table_name in ('items', 'annotations')

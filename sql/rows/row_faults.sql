@@ -1,6 +1,0 @@
--- What is wrong with the release's rows?
--- Row: one fault on one row.
--- Build: table
-select * from key_faults
-union all
-select * from label_faults

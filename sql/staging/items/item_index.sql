@@ -1,0 +1,7 @@
+-- Which row stands for each item, and which combination of slice values does it have?
+-- Row: one item, from the first row that has its id.
+select i.*, c.combination_no
+from item_rows as i
+inner join slice_combinations as c using (slice_values)
+anti join repeated_items using (item_no)
+where i.item_id is not null

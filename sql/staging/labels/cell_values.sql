@@ -1,0 +1,63 @@
+-- Which values does each distinct cell hold, and which label is each?
+-- Row: one value of one cell. A value matches a declared spelling by its text, or else its number.
+-- Build: scratch
+with declared_texts as (
+    select
+        source_no, question_no, label_key(spelling) as value_key,
+        min(as_number(spelling)) as number, min(label) as label
+    from declared_spellings
+    group by source_no, question_no, label_key(spelling)
+),
+
+declared_numbers as (
+    select source_no, question_no, number, min(label) as label
+    from declared_texts
+    where number is not null
+    group by source_no, question_no, number
+    having count(distinct label) = 1
+),
+
+split_cells as (
+    select
+        c.*,
+        case
+            when d.value_key is not null then [c.cell]
+            when regexp_matches(c.cell, '^\s*\[\s*\]\s*$') then ['']
+            when parsed_list(c.cell) is not null then parsed_list(c.cell)
+            when q.separator is not null
+                then string_split(replace(c.cell, q.separator, chr(31)), chr(31))
+            else [c.cell]
+        end as parts
+    from distinct_label_cells as c
+    inner join questions as q using (question_no)
+    left join declared_texts as d
+        on
+            c.source_no = d.source_no and c.question_no = d.question_no
+            and label_key(c.cell) = d.value_key
+),
+
+written_values as (
+    select
+        cell_no, source_no, role, question_no, cell, array_length(parts) as n_values,
+        stripped(coalesce(part, '')) as written,
+        label_key(coalesce(part, '')) as value_key,
+        as_number(part) as number
+    from (select *, unnest(parts) as part from split_cells) as cell_parts
+)
+
+select
+    v.cell_no, v.source_no, v.role, v.question_no, v.cell, v.written,
+    v.value_key = '' and d.label is null as is_empty,
+    d.value_key is not null and d.label is null as is_unscored,
+    case
+        when v.n_values > 1 and q.separator is null then null
+        when d.value_key is not null then d.label
+        when n.label is not null then n.label
+        when not q.is_open or v.value_key = '' then null
+        when q.scale = 'nominal' then v.value_key
+        when q.scale != 'ratio' or v.number >= 0 then label_key(cast(v.number as varchar))
+    end as label
+from written_values as v
+inner join questions as q using (question_no)
+left join declared_numbers as n using (source_no, question_no, number)
+left join declared_texts as d using (source_no, question_no, value_key)

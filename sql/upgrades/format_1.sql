@@ -1,0 +1,45 @@
+-- Today's stored tables, from those of format 1. A table that is not here has not changed, or is
+-- one that format 1 cannot give.
+
+-- Format 1 stored every threshold. One that has its default of the time is taken as not set.
+create view declared_settings as
+select s.name, s.value
+from (
+    unpivot (select cast(columns(*) as double) from stored.settings) on columns(*)
+) as s
+anti join (
+    values
+    ('max_bias', 0.10), ('max_shift', 0.25), ('min_alpha', 0.667), ('max_kappa_gap', 0.30),
+    ('min_items', 20), ('min_positives', 10), ('min_floor_margin', 0), ('min_similarity', 0.5),
+    ('min_shortcut_margin', 0.05), ('max_shortcut_p', 0.02), ('max_overruled', 0.10),
+    ('max_annotator_pairs', 5000000)
+) as defaults (name, value) using (name, value);
+
+create view release as
+select *, null as definitions from stored.release;
+
+create view claims as
+select *, rowid as claim_no from stored.claims;
+
+create view item_rows as
+select 0 as source_no, * rename (cell_key as slice_values) from stored.item_rows;
+
+create view combination_slices as
+select c.cell_no as combination_no, c.slice_no, s.dimension, s.slice, null as n_items
+from stored.cell_slices as c
+inner join stored.slices as s using (slice_no);
+
+-- A ballot was rater_no * n_labels + label_no.
+create view item_votes as
+select
+    v.task_no, v.item_no, v.cell_no as combination_no, v.gold_no, v.n_ratings,
+    v.profile_no as pattern_no,
+    list_transform(v.ballots, lambda b: ballot(b // z.n_labels, b % z.n_labels)) as ballots
+from stored.item_votes as v
+inner join stored.task_sizes as z using (task_no);
+
+create view pattern_votes as
+select * rename (profile_no as pattern_no) from stored.profile_votes;
+
+create view vote_patterns as
+select * rename (profile_no as pattern_no) from stored.profile_majorities;
