@@ -1,4 +1,4 @@
--- Formulas and helpers that several views share. They are stored in the warehouse, and inlined for Spark.
+-- Formulas and helpers that several views share. A warehouse stores them, and Spark inlines them.
 
 -- DuckDB 1.x reads `if` as syntax, and has no function of that name for a stored view to call.
 create macro "if"(test, yes, no) as case when test then yes else no end;

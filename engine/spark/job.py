@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sqlglot import parse_one
+from sqlglot import exp, parse_one
 
 from ...loaders.files.columns import Plan, Table
 from ...loaders.labels.adapters import adapter_views
@@ -34,7 +34,8 @@ class Job(ABC):
         files = self.open_files(plan)
         query = plan.shape(files)
         self.add_numbered(plan.name, query)
-        return replace(files, sql=plan.name, columns=parse_one(query, read="duckdb").named_selects)
+        names = parse_one(query, read="duckdb", into=exp.Select).named_selects
+        return replace(files, sql=plan.name, columns=names)
 
     def add_numbered(self, name: str, query: str) -> None:
         numbered = f"select *, monotonically_increasing_id() as rowid from ({query})"

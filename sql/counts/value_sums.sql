@@ -28,7 +28,8 @@ given as (
     where rater_no != nobody()
     union all
     select
-        a.task_no, a.combination_no, v.gold_no, v.pattern_no, a.rater_no, a.label_no, 1 as n_ratings,
+        a.task_no, a.combination_no, v.gold_no, v.pattern_no, a.rater_no, a.label_no,
+        1 as n_ratings,
         0 as n_own
     from answers as a
     inner join item_votes as v using (task_no, item_no)

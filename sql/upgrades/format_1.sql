@@ -13,7 +13,7 @@ anti join (
     ('min_items', 20), ('min_positives', 10), ('min_floor_margin', 0), ('min_similarity', 0.5),
     ('min_shortcut_margin', 0.05), ('max_shortcut_p', 0.02), ('max_overruled', 0.10),
     ('max_annotator_pairs', 5000000)
-) as defaults (name, value) using (name, value);
+) as d (name, value) on s.name = d.name and s.value = d.value;
 
 create view release as
 select *, null as definitions from stored.release;

@@ -12,7 +12,7 @@ with judged as (
         count(*) over () as n_tests
     from annotator_bias as b
     inner join tasks as t on b.task = t.task and b.label = t.positive
-    anti join differing_groups as g using (annotator)
+    anti join differing_groups using (annotator)
     where b.dimension = 'all' and t.is_primary and t.has_gold
 )
 

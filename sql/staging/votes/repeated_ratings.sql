@@ -20,9 +20,8 @@ turns as (
     select
         a.source_no, a.row_no, a.item_no, a.rater_no, a.task_no,
         row_number() over in_order as turn,
-        a.label_no is distinct from first_value(a.label_no) over in_order
-        and o.order_key is not distinct from first_value(o.order_key) over in_order
-            as rests_on_file_order
+        a.label_no, first_value(a.label_no) over in_order as first_label_no,
+        o.order_key, first_value(o.order_key) over in_order as first_order_key
     from identified_labels as a
     inner join repeated_keys using (task_no, item_no, rater_no)
     left join annotation_rows as o
@@ -32,5 +31,9 @@ turns as (
     )
 )
 
-select * from turns
+select
+    source_no, row_no, item_no, rater_no, task_no,
+    coalesce(label_no, -1) != coalesce(first_label_no, -1)
+    and coalesce(order_key = first_order_key, first_order_key is null) as rests_on_file_order
+from turns
 where turn > 1

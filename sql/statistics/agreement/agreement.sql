@@ -123,14 +123,16 @@ judged as (
             and f.metric = m.metric
 ),
 
+-- The variance of 1 - observed / expected, linearised: `squares + products` is the sum over items
+-- of the square of each item's influence, times expected^2.
 spread as (
     select
         *,
-        ratio(n_items, n_paired) as items_per_paired,
+        ratio(n_items, n_paired) as weight,
         ratio(observed, expected) as share,
-        items_per_paired * items_per_paired * observed_squares + 4 * share * share * expected_squares
-        + power(expected - observed, 2) * n_items * (items_per_paired - 1) as squares,
-        4 * share * items_per_paired * ((expected - observed) * paired_expected_gap - cross_products)
+        weight * weight * observed_squares + 4 * share * share * expected_squares
+        + power(expected - observed, 2) * n_items * (weight - 1) as squares,
+        4 * share * weight * ((expected - observed) * paired_expected_gap - cross_products)
             as products
     from judged
 ),
