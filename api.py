@@ -49,13 +49,17 @@ class Warehouse:
             return connection.execute(query).df()
 
     def validate(
-        self, accepted: PathLike | None = None, checks: Sequence[PathLike] = ()
+        self,
+        accepted: PathLike | None = None,
+        checks: Sequence[PathLike] = (),
+        export_suites: PathLike | None = None,
     ) -> pd.DataFrame:
-        """Every check's findings, worst first."""
+        """Every check's findings, worst first. `export_suites` is a folder to write suites to."""
         from .checks import gate, runner
 
+        folder = Path(export_suites) if export_suites else None
         with reading(warehouse=self.path) as connection:
-            findings = runner.validate(connection, [Path(check) for check in _listed(checks)])
+            findings = runner.validate(connection, list(map(Path, _listed(checks))), folder)
         if accepted:
             findings = gate.apply_accepted(findings, Path(accepted))
         return pd.DataFrame(map(asdict, findings))

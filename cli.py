@@ -271,6 +271,10 @@ def validate(
         list[Path] | None, Option(help="A .sql check or .json suite of your own. Repeatable.")
     ] = None,
     junit: Annotated[Path | None, Option(help="Also write JUnit XML.")] = None,
+    export_suites: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Also write suites and results as Great Expectations JSON."),
+    ] = None,
     output: Output = Format.table,
 ) -> None:
     """Run the suites. Exits with 1 on an error, and with 2 if a check could not run.
@@ -287,7 +291,7 @@ def validate(
     _refuse_to_overwrite(junit)
     with reading(warehouse=find(db)) as connection, _progress() as progress:
         progress("checking")
-        findings = runner.validate(connection, check or ())
+        findings = runner.validate(connection, check or (), export_suites, _say)
     if accepted:
         if accept is not None:
             gate.write_accepted(accepted, findings, accept)

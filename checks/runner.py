@@ -1,7 +1,7 @@
 """Turn the checks' rows into findings, with Great Expectations giving each verdict."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,13 @@ from ..errors import InputError
 from ..loaders.metadata.user_checks import check_from_file
 from ..warehouse.catalog import SqlFile
 from ..warehouse.queries import explained, holds_gated_text, not_available
-from ..warehouse.rows import one_row, records
+from ..warehouse.rows import Rows, one_row, records
 from ..warehouse.sessions import Connection
 from .custom import custom_findings
-from .definitions import built_in_checks
-from .expectations import library, run_suite
+from .definitions import built_in_checks, built_in_suite, measured_query
+from .expectations import Judge, judging
+from .export import export_suites
 from .findings import SEVERITIES, STATUSES, Finding
-
-# So that a figure which lies on its threshold passes, whichever way a double rounded.
-SLACK = 1e-13
-Measured = list[dict[str, Any]] | Finding
 
 
 def _finding(
@@ -43,82 +40,72 @@ def _finding(
     )
 
 
-def _measure(connection: Connection, check: SqlFile) -> Measured:
-    """The check's rows, or the finding that says why it has none."""
+def _measure(connection: Connection, check: SqlFile) -> Rows | Finding:
+    """The check's rows, or the finding that says why it is skipped."""
     applies = check.keys.get("Applies", "true")
-    try:
-        if reason := not_available(
-            connection, check.query if check.topic == "discovery" else f"select {applies}"
-        ):
-            return _finding(check, "skipped", f"Not checked: {reason}.")
-        if not one_row(connection, f"select {applies}")[0]:
-            return _finding(check, "skipped", f"Not checked: {check.keys['Skipped']}.")
-        return records(connection, check.query)
-    except duckdb.Error as error:
-        return _finding(
-            check, "crashed", explained(connection, error, holds_gated_text(connection))
-        )
+    if reason := not_available(
+        connection, check.query if check.topic == "discovery" else f"select {applies}"
+    ):
+        return _finding(check, "skipped", f"Not checked: {reason}.")
+    if not one_row(connection, f"select {applies}")[0]:
+        return _finding(check, "skipped", f"Not checked: {check.keys['Skipped']}.")
+    return records(connection, measured_query(check))
 
 
-def _expectation(check: SqlFile, settings: dict[str, Any]) -> dict[str, Any]:
-    relation, limit = check.keys["Expect"].split()
-    bound = float(settings.get(limit, limit))
-    edge = {"max_value": bound + SLACK} if relation == "<=" else {"min_value": bound - SLACK}
-    return {"type": "expect_column_values_to_be_between", "kwargs": {"column": check.name, **edge}}
-
-
-def _judge(
-    suite: str, measured: list[tuple[SqlFile, list[dict[str, Any]]]], settings: dict[str, Any]
-) -> Iterator[Finding]:
+def _judge(connection: Connection, judge: Judge, check: SqlFile, rows: Rows) -> Iterator[Finding]:
     import pandas as pd
 
-    values = {
-        check.name: pd.Series([row["value"] for row in rows], dtype=float)
-        for check, rows in measured
-    }
-    outcomes = run_suite(
-        suite, [_expectation(check, settings) for check, _ in measured], pd.DataFrame(values)
-    )
-    for (check, rows), outcome in zip(measured, outcomes, strict=True):
-        if outcome.crash:
-            yield _finding(check, "crashed", outcome.crash)
-            continue
-        failed = [rows[place] for place in outcome.result.get("unexpected_index_list") or []]
-        unchecked = [row for row in rows if row["value"] is None]
-        yield from (_finding(check, "fail", row["message"], row) for row in failed)
-        yield from (_finding(check, "skipped", row["message"], row) for row in unchecked)
-        if outcome.is_success and (not rows or len(unchecked) < len(rows)):
-            yield _finding(check, "pass", check.question.split(". ")[0].rstrip(".") + ".")
+    suite = built_in_suite(connection, check, rows)
+    if "Frame" in check.keys:
+        frame = connection.execute(suite["meta"]["sql"]).df()
+        in_frame, in_rows = list(frame["key"]), [row["key"] for row in rows]
+    else:
+        columns = [one["kwargs"]["column"] for one in suite["expectations"]]
+        frame = pd.DataFrame(rows, columns=columns, dtype=float)
+        in_frame = in_rows = range(len(rows))
+    outcomes = judge.run(suite, frame)
+    if crashes := [outcome.crash for outcome in outcomes if outcome.crash]:
+        yield _finding(check, "crashed", crashes[0])
+        return
+    failed = {in_frame[place] for outcome in outcomes for place in outcome.unexpected_rows}
+    for name, row in zip(in_rows, rows, strict=True):
+        if name in failed or row["value"] is None:
+            yield _finding(check, "fail" if name in failed else "skipped", row["message"], row)
+    is_tested = not rows or any(row["value"] is not None for row in rows)
+    if is_tested and all(outcome.is_success for outcome in outcomes):
+        yield _finding(check, "pass", check.question.split(". ")[0].rstrip(".") + ".")
 
 
-def validate(connection: Connection, check_files: Sequence[Path] = ()) -> list[Finding]:
-    """Every check's findings, worst first."""
+def _findings(connection: Connection, judge: Judge, check: SqlFile) -> list[Finding]:
+    try:
+        rows = _measure(connection, check)
+        return [rows] if isinstance(rows, Finding) else list(_judge(connection, judge, check, rows))
+    except duckdb.Error as error:
+        message = explained(connection, error, holds_gated_text(connection))
+        return [_finding(check, "crashed", message)]
+
+
+def validate(
+    connection: Connection,
+    check_files: Sequence[Path] = (),
+    export_to: Path | None = None,
+    say: Callable[[str], object] = warnings.warn,
+) -> list[Finding]:
+    """Every check's findings, worst first. `say` is told what an export leaves out."""
     checks = built_in_checks()
     try:
         own = records(connection, "from user_checks") + [
             check_from_file(path) for path in check_files
         ]
-        (settings,) = records(connection, "from settings")
+        one_row(connection, "from settings")
     except (duckdb.Error, ValueError):
         raise InputError("the warehouse is damaged; load the release again") from None
-    findings: list[Finding] = []
-    # The queries run on while the library is imported, and while it judges the earlier suites.
-    background = ThreadPoolExecutor(1)
-    try:
-        suites: dict[str, list[tuple[SqlFile, Future[Measured]]]] = {}
-        for check in sorted(checks.values(), key=lambda check: check.topic):
-            pending = background.submit(_measure, connection, check)
-            suites.setdefault(check.topic, []).append((check, pending))
-        library()
-        for suite, members in suites.items():
-            measured = [(check, pending.result()) for check, pending in members]
-            findings += [one for _, one in measured if isinstance(one, Finding)]
-            if with_rows := [(check, rows) for check, rows in measured if isinstance(rows, list)]:
-                findings += _judge(suite, with_rows, settings)
-    finally:
-        background.shutdown(cancel_futures=True)
-    for check in own:
-        findings += custom_findings(connection, check)
+    with judging() as judge:
+        findings = [f for check in checks.values() for f in _findings(connection, judge, check)]
+        findings += [f for check in own for f in custom_findings(connection, judge, check)]
+    if export_to:
+        for note in export_suites(connection, judge, export_to):
+            say(note)
     ranks = {name: rank for rank, name in enumerate(checks)}
     return sorted(
         findings,

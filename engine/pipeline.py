@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..loaders.files.reader import Reader
 from ..loaders.labels.adapters import adapter_views
 from ..loaders.labels.annotators import store_annotator_attributes
+from ..loaders.labels.file_suites import file_suites
 from ..loaders.labels.gated_text import store_gated_text
 from ..loaders.labels.predictions import predictions_query, store_scorers
 from ..loaders.labels.store import Stored, store_labels
@@ -114,6 +115,7 @@ def _fill(
     tables = licence_tables(release) | {
         "printed_results": printed_results(reader),
         "user_checks": declared_checks(release),
+        "file_suites": [] if cluster else file_suites(reader),
     }
     tables["inputs"] = input_rows(release, hashes) + (cluster.inputs if cluster else [])
     tables |= load_tables(reader, options.engine, analyses, has_gated_text=bool(options.gated_text))

@@ -22,7 +22,7 @@ REFUSAL = "labelaudit: "
 """Marks an error that our own SQL raises for a user to read."""
 
 
-def _is_data(columns: list[str]) -> str:
+def is_data(columns: list[str]) -> str:
     """SQL that is false on a blank row, and on the header of a second file joined to the first."""
     cells = [identifier(name) for name in columns]
     is_header = " and ".join(
@@ -47,6 +47,7 @@ class Reader:
     release: Release
     scratch: Path
     notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
+    relations: dict[Path, Relation] = field(default_factory=dict)
 
     def count(self, query: str) -> int:
         return one_row(self.connection, f"select count(*) from ({query})")[0]
@@ -102,7 +103,7 @@ class Reader:
         self, file: Located, spec: File, wanted: Collection[str], is_careful: bool
     ) -> Relation:
         request = Request(self.connection, self.scratch, file, spec, wanted, is_careful)
-        relation = read(request)
+        relation = self.relations[file.path] = read(request)
         if relation.n_padded:
             note = "rows are all short of the header's last fields, which were left empty"
             self.notes["padded", file.name] = (relation.n_padded, note)
@@ -136,7 +137,7 @@ class Reader:
             selected = {name: own.get(key, "null") for key, name in columns.items()}
             selected |= {name: values.get(name, literal(file.split)) for name in made}
             listed = ", ".join(f"{value} as {identifier(name)}" for name, value in selected.items())
-            parts.append(f"select {listed} from {relation.sql} where {_is_data(relation.columns)}")
+            parts.append(f"select {listed} from {relation.sql} where {is_data(relation.columns)}")
         return Table(
             name=", ".join(file.name for file in files[:3]) + ", ..." * (len(files) > 3),
             sql="(" + " union all ".join(parts) + ")",

@@ -1,6 +1,7 @@
 -- Every row has its item id, and its annotator or system.
 -- Severity: error
--- Expect: <= 0
+-- Expect: expect_column_values_to_not_be_null {"column": "id"}
+-- Frame: frames/keys_present.sql
 -- See: report faults
 -- Rank: 10
 select

@@ -1,6 +1,7 @@
 -- No item id stands on two rows of the item file.
 -- Severity: error
--- Expect: <= 0
+-- Expect: expect_column_values_to_be_unique {"column": "item_id"}
+-- Frame: frames/unique_items.sql
 -- See: report faults
 -- Rank: 10
 select

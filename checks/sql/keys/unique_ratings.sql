@@ -1,6 +1,7 @@
 -- No annotator or system answers one item twice.
 -- Severity: error
--- Expect: <= 0
+-- Expect: expect_compound_columns_to_be_unique {"column_list": ["key", "item_id", "rater"]}
+-- Frame: frames/unique_ratings.sql
 -- See: report faults
 -- Rank: 11
 -- Applies: exists (from raters)

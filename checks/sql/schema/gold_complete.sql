@@ -1,6 +1,7 @@
 -- Every item in the gold file has a label.
 -- Severity: warning
--- Expect: <= 0
+-- Expect: expect_column_values_to_not_be_null {"column": "label"}
+-- Frame: frames/gold_complete.sql
 -- See: report faults
 -- Rank: 50
 -- Applies: exists (from sources where role = 'gold') and not (select partial_gold from settings)

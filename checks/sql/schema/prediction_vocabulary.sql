@@ -1,6 +1,7 @@
 -- Every prediction is on its task's scale.
 -- Severity: warning
--- Expect: <= 0
+-- Expect: expect_column_values_to_be_in_set {"column": "label"}
+-- Frame: frames/prediction_vocabulary.sql
 -- See: report faults
 -- Rank: 27
 -- Applies: exists (from sources where role = 'predictions')

@@ -1,6 +1,7 @@
 -- Every gold label and rating is on its task's scale.
 -- Severity: error
--- Expect: <= 0
+-- Expect: expect_column_values_to_be_in_set {"column": "label"}
+-- Frame: frames/vocabulary.sql
 -- See: report faults
 -- Rank: 12
 select
