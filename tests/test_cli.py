@@ -88,7 +88,7 @@ def test_many_pairs_show_the_same_first_rows(study, cli):
     assert [line.split()[:2] for line in lines[4:-1]] == first[
         ["annotator_a", "annotator_b"]
     ].to_numpy().tolist()
-    assert "1,720 more pairs" in lines[-1]
+    assert "1,720 more rows" in lines[-1]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 from labelaudit.manifest import model, sections, toml_files
-from studies import ROOT
+from studies import ROOT, one
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -44,12 +44,12 @@ def test_the_manifest_snippets_make_a_valid_manifest():
     assert toml_files.validated(model.Manifest, keys, "docs").name == "my_release"
 
 
-def test_every_manifest_key_and_default_threshold_is_documented():
+def test_every_manifest_key_and_default_threshold_is_documented(example):
     text = (ROOT / "docs/manifest.md").read_text() + (ROOT / "docs/checks.md").read_text()
     models = [
-        one
-        for one in (vars(model) | vars(sections)).values()
-        if isinstance(one, type) and issubclass(one, toml_files.Section)
+        kind
+        for kind in (vars(model) | vars(sections)).values()
+        if isinstance(kind, type) and issubclass(kind, toml_files.Section)
     ]
     assert [
         key
@@ -57,8 +57,9 @@ def test_every_manifest_key_and_default_threshold_is_documented():
         for key in section.model_fields
         if not re.search(rf"\b{key}\b", text)
     ] == []
-    for key, default in sections.Thresholds():
-        assert float(re.search(rf"`{key}` \| ([\d.,]+)", text)[1].replace(",", "")) == default
+    defaults = one(example, "from settings")
+    for key in sections.Thresholds.model_fields:
+        assert float(re.search(rf"`{key}` \| ([\d.,]+)", text)[1].replace(",", "")) == defaults[key]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

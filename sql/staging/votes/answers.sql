@@ -12,7 +12,8 @@ applicable_labels as (
     union all
     select a.*
     from given_labels as a
-    inner join met_conditions as m using (source_no, row_no, question_no)
+    inner join met_conditions as m
+        on a.source_no = m.source_no and a.row_no = m.row_no and a.question_no = m.question_no
     where a.is_conditional and m.does_apply
 )
 
