@@ -313,3 +313,10 @@ def test_every_metric_is_held_to_the_predictions(study, metric):
     built = study.add("results", f"system,{metric}\nR,{right:.3f}\nW,{wrong:.3f}\n").load()
     assert one(built, f"select {metric} from system_scores where system = 'R'") == approx(right)
     assert [f["key"].split("/")[1] for f in failures(built, "tables_match_predictions")] == ["W"]
+
+
+def test_an_undefined_score_is_printed_as_0_or_1(study):
+    said = [{"item_id": n, "system": s, "label": "yes"} for s in "RW" for n in range(4)]
+    study.gold(["yes", "no"] * 2).add("predictions", said)
+    built = study.add("results", "system,mcc,npv\nR,0.00,1.00\nW,0.30,0.80\n").load()
+    assert [f["found"] for f in failures(built, "tables_match_predictions")] == ["no mcc, no npv"]

@@ -179,10 +179,10 @@ def test_a_stale_view_is_not_read(example, cli):
     shutil.copy(example.path, "copy.duckdb")
     with duckdb.connect("copy.duckdb") as connection:
         connection.execute(
-            "create or replace view floors as select 0 as floor; create table mine as select 7"
+            "create or replace view floors as select 0 as floor; create table mine as select 7; create schema own; create table own.t as select 1"
         )
     assert cli(
-        "sql", "select max(floor) > 0.5 as ok from floors, mine", "--format", "json"
+        "sql", "select max(floor) > 0.5 as ok from floors, mine, own.t", "--format", "json"
     ).json == [{"ok": True}]
 
 

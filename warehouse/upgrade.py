@@ -11,7 +11,7 @@ from ..errors import InputError
 from .catalog import SQL, catalog, kept, macros, upstream
 from .comments import OWN_TABLES, relation_row
 from .queries import LOAD_AGAIN, one_number
-from .quoting import literal
+from .quoting import identifier, literal
 from .rows import column, insert, one_row
 from .sessions import Connection
 
@@ -54,7 +54,10 @@ def overlay(connection: Connection, stored: str, into: str, *, is_alone: bool) -
     connection.execute(";".join(views))
     insert(connection, "relations", listed)
     if is_alone:
-        connection.execute(f"set search_path = '{into}.main,{stored}.main'")
+        schemas = f"select schema_name from duckdb_schemas() where database_name = '{stored}'"
+        own = sorted(column(connection, schemas), key=lambda name: name != "main")
+        path = ",".join([f"{into}.main", *(f"{stored}.{identifier(name)}" for name in own)])
+        connection.execute(f"set search_path = {literal(path)}")
 
 
 def recompute_claims(connection: Connection, query: str | None) -> None:

@@ -21,9 +21,10 @@ from .store import with_default_key
 
 MAX_SCANNED_BYTES = 50 << 20
 NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+")
+BLANKS = ["", "\t", "\xa0", *(" " * width for width in range(1, 5))]
 TYPED_READERS = {
     "parquet": ("read_parquet", {"dtype_backend": "numpy_nullable"}),
-    "jsonl": ("read_json", {"lines": True, "dtype": False}),
+    "jsonl": ("read_json", {"lines": True, "dtype": "string", "convert_dates": False}),
 }
 Found = Iterator[dict[str, Any] | str]
 """Expectations, and the reasons why others are left out."""
@@ -38,7 +39,7 @@ def _pattern(values: list[str]) -> str:
         mantissa, power = f"{abs(number):e}".split("e")
         for digits, end in ((f"{abs(number):f}", ""), (mantissa, f"e[{power[0]}]?0*{power[1:]}")):
             whole, _, fraction = digits.partition(".")
-            sign = "-" if number < 0 else "[+]?"
+            sign = ("-" if number < 0 else "[+]?") + "(?=[.,]?[0-9])"
             forms.append(f"{sign}0*{whole.lstrip('0')}[.,]{fraction}0*{end}")
             forms += [] if fraction else [f"{sign}0*{whole}{end}"]
     value = f"[\\s\xa0]*(?:{'|'.join(dict.fromkeys(forms))})[\\s\xa0]*"
@@ -88,7 +89,7 @@ def _answered_once(key: list[str], column: str, task: Task, spec: KeyedFile) -> 
     ignored = sorted({form for m in markers for form in (m, m.lower(), m.upper(), m.title())})
     tests = [
         cell | {"type": "nullity", "is_null": False},
-        cell | {"type": "comparison", "operator": "NOT_IN", "parameter": ["", *ignored]},
+        cell | {"type": "comparison", "operator": "NOT_IN", "parameter": [*BLANKS, *ignored]},
     ]
     condition = {"row_condition": {"type": "and", "conditions": tests}}
     return _unique("keys.unique_ratings", key, **(condition if task.empty is None else {}))
@@ -147,7 +148,7 @@ def _reading(reader: Reader, file: Located, spec: KeyedFile) -> dict[str, Any] |
     else:
         dialect, _ = sniff(file, spec, wanted_columns(reader.release.manifest, spec))
         method, options = "read_csv", {"sep": dialect.separator, "header": 0}
-        options |= {"names": relation.columns, "dtype": "str"}
+        options |= {"names": relation.columns, "dtype": "str", "index_col": False}
         options |= {"keep_default_na": False, "na_values": [""]}
     # A second scan of a large file would slow every load.
     first = {"first": "drop any row that is blank or repeats the header"} if is_large else {}

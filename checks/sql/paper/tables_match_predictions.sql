@@ -13,17 +13,25 @@ with scored as (
 
 cells as (
     select
-        r.source, r.system,
+        r.source, r.system, p.metric, p.printed, s.score,
         concat(r.task, in_slice(r.dimension, r.slice)) as place,
-        p.metric, p.printed, s.score,
-        abs(s.score - p.value) > p.half_unit + 1e-12 as does_differ
+        case
+            when s.score is not null then abs(s.score - p.value) > p.half_unit + 1e-12
+            -- A score with nothing to divide by is printed as 0, or by some as 1.
+            when w.tp is not null or (w.system is not null and p.metric = 'mcc')
+                then least(abs(p.value), abs(p.value - 1)) > p.half_unit + 1e-12
+        end as does_differ
     from printed_rows as r
     inner join printed_results as p using (result_no)
+    left join system_scores as w
+        on
+            r.task = w.task and r.dimension = w.dimension and r.slice = w.slice
+            and r.system = w.system
+            and r.aggregation = 'pooled' and coalesce(r.n = w.n_items, w.is_complete)
     left join scored as s
         on
-            r.task = s.task and r.dimension = s.dimension and r.slice = s.slice
-            and r.system = s.system and p.metric = s.metric
-            and r.aggregation = 'pooled' and coalesce(r.n = s.n_items, s.is_complete)
+            w.task = s.task and w.dimension = s.dimension and w.slice = s.slice
+            and w.system = s.system and p.metric = s.metric
     where r.system in (select c.system from system_confusion as c)
 )
 
@@ -32,8 +40,9 @@ select
     sum(cast(does_differ as integer)) as value,
     string_agg(concat(metric, ' ', printed), ', ' order by metric) filter (where does_differ)
         as expected,
-    string_agg(format('{} {:.4g}', metric, score), ', ' order by metric) filter (where does_differ)
-        as found,
+    string_agg(
+        coalesce(format('{} {:.4g}', metric, score), 'no ' || metric), ', ' order by metric
+    ) filter (where does_differ) as found,
     if(
         value is null,
         format('{} ({}) has no score that its predictions can be set against.', system, source),

@@ -1,6 +1,9 @@
 -- Which values does each distinct cell hold, and which label is each?
 -- Row: one value of one cell. A value matches a declared spelling by its text, or else its number.
 -- Build: scratch
+-- .written: the value as the file has it
+-- .is_unscored: whether annotators may give it although it is no label
+-- .label: NULL if the value is empty, unscored or off the scale
 with declared_texts as (
     select
         source_no, question_no, label_key(spelling) as value_key,

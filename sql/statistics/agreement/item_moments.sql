@@ -1,7 +1,8 @@
 -- What are the means and spreads of the item-level terms of each coefficient?
--- Row: one family of coefficients under one metric in one slice. See agreement_sums.
+-- Row: one family of coefficients under one metric in one slice.
 -- Formula: expected disagreement is that of Brennan and Prediger (1981), Fleiss (1971), Gwet (2008)
--- or Krippendorff. The gaps are the item-level terms of Gwet's (2008) linearised variance.
+-- or Krippendorff. The variance is Gwet's linearised one, as irrCAC computes it.
+-- A gap is one item's term less the mean of such terms, so its sums of squares give the variance.
 -- Build: scratch
 with uniform as (
     select
@@ -27,6 +28,8 @@ means as (
         sum(p.n_items * p.n_ratings * p.pairable_distance) filter (where p.n_ratings > 1)
             as pairable_distance,
         max(u.distance) as uniform_distance,
+        -- Gwet's chance agreement is this factor times the sum over labels of share * (1 - share).
+        -- It is the sum of the agreement weights over q (q - 1), for q labels.
         max(ratio((1 - u.distance) * u.n_labels, u.n_labels - 1)) as gwet_factor
     from pattern_distances as p
     left join uniform as u using (task_no, slice_no, metric)
@@ -63,6 +66,8 @@ deviations as (
         case
             when p.n_ratings = 1 then 0
             when f.family != 'alpha' then p.disagreement - f.observed
+            -- Alpha's observed term is a ratio of two sums, so an item moves it both by its
+            -- weighted disagreement and by its weight. 1 - 1 / N is Krippendorff's correction.
             else
                 p.disagreement * p.n_ratings / f.mean_ratings - f.observed
                 - (1 - ratio(1, f.n_pairable)) * f.observed * (p.n_ratings / f.mean_ratings - 1)

@@ -4,6 +4,9 @@
 -- Formula: the sum over labels of share * distance. That is 1 - share for the nominal metric, and
 -- x^2 - 2 x mean(x) + mean(x^2) for a squared one.
 -- Build: scratch
+-- .pool: the distribution: items, pairable, uniform, rater (one annotator's) or raters (their mean)
+-- .share: the label's probability in it
+-- .distance: the mean distance from the label to a draw from it
 with rater_shares as (
     select
         task_no, slice_no, rater_no, label_no,

@@ -4,6 +4,7 @@
 -- Krippendorff's metrics. His ordinal one is the squared distance between mid-ranks, so it
 -- depends on the slice.
 -- Build: scratch
+-- .x: the label's position: its mid-rank, its number, or its place from 0 to 1
 with metrics as (
     select task_no, 'nominal' as metric from tasks
     union all

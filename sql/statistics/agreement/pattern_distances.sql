@@ -5,6 +5,9 @@
 -- r^2 - sum(n^2) for the nominal metric and 2 (r sum(n x^2) - sum(n x)^2) for a squared one. The
 -- linear and ratio metrics have no such short form, so their pairs of labels are listed.
 -- Build: scratch
+-- .item_distance: the mean of label_distances' distance over the item's ratings, for pool 'items'
+-- .item_share: the same mean of its share
+-- .pairable_distance: the same mean of its distance for pool 'pairable'
 with label_terms as (
     select
         p.task_no, p.slice_no, p.metric, p.label_no,
