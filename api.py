@@ -17,6 +17,7 @@ from .warehouse.queries import not_available, select
 from .warehouse.quoting import literal
 from .warehouse.sessions import new_session
 
+UNREADABLE_TYPES = (pd.CategoricalDtype, pd.IntervalDtype, pd.PeriodDtype, pd.SparseDtype)
 PathLike = str | Path
 Names = str | Sequence[str]
 
@@ -99,6 +100,24 @@ def load(
     return Warehouse(pipeline.load(release, Path(db) if db else None, options).absolute())
 
 
+def _storable(frame: pd.DataFrame) -> pd.DataFrame:
+    """A frame whose every column DuckDB can read."""
+    # A named index is a column that the user moved there, unless it is a column as well.
+    moved = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    flat = frame.reset_index(moved) if moved else frame
+    names = [
+        " ".join(map(str, n)).strip() if isinstance(n, tuple) else str(n) for n in flat.columns
+    ]
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise InputError(f"the frame has two columns named {min(repeated)!r}")
+    columns = {}
+    for name, (_, values) in zip(names, flat.reset_index(drop=True).items(), strict=True):
+        if isinstance(values.dtype, UNREADABLE_TYPES):
+            values = values.astype(object).map(str, na_action="ignore").astype("string")
+        columns[name] = values
+    return pd.DataFrame(columns)
+
+
 def from_frames(
     manifest: Mapping[str, Any],
     *,
@@ -122,17 +141,16 @@ def from_frames(
             "predictions": predictions,
         }.items():
             if frame is not None:
-                # A named index is a column that the user moved there.
-                connection.register(
-                    "frame", frame.reset_index(drop=not any(frame.index.names)).rename(columns=str)
-                )
+                connection.register("frame", _storable(frame))
                 connection.execute(f"copy frame to {literal(Path(folder, f'{role}.parquet'))}")
-                section = keys.get(role, {})
-                section = {
-                    **(section[0] if isinstance(section, list) else section),
-                    "path": f"{role}.parquet",
-                }
-                keys[role] = [section] if role == "predictions" else section
+                given = keys.get(role) or {}
+                sections = [
+                    {"path": f"{role}.parquet", **one}
+                    for one in (given if isinstance(given, list) else [given])
+                ]
+                if role != "predictions" or len(sections) == 1:
+                    sections[0]["path"] = f"{role}.parquet"
+                keys[role] = sections if role == "predictions" else sections[0]
         # Other files that the manifest names, such as results tables, are in the current folder.
         release = Release(validated(Manifest, keys, "manifest"), Path(), Path(folder))
         path = pipeline.load(release, Path(db) if db else None, pipeline.Options(analyse=analyse))

@@ -1,6 +1,6 @@
 """Run the SQL files in DuckDB."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 import duckdb
@@ -39,12 +39,12 @@ def _ranges(connection: Connection, key: str) -> list[str]:
 
 
 def build_layers(
-    connection: Connection,
-    adapters: dict[str, str],
-    analyses: Collection[str],
-    progress: Callable[[str], None],
-) -> None:
-    """Make every table and view. The tables of an analysis that is off are made empty."""
+    connection: Connection, adapters: dict[str, str], analyses: Collection[str]
+) -> Iterator[str]:
+    """Make every table and view, naming each table before it is made.
+
+    The tables of an analysis that is off are made empty.
+    """
     lifetimes = dict.fromkeys(kept(), "")
     for name, query in adapters.items():
         connection.execute(f"create {lifetimes.get(name, 'temp')} view {name} as {query}")
@@ -53,7 +53,7 @@ def build_layers(
         if file.build == "view":
             connection.execute(f"{create} view {file.name} as {file.query}")
             continue
-        progress(file.name.replace("_", " "))
+        yield file.name
         conditions = _ranges(connection, file.keys["Batch"]) if "Batch" in file.keys else ["true"]
         opening = f"{create} table {file.name} as"
         for condition in conditions if file.needs <= {"rows", *analyses} else ["false"]:

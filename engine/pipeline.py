@@ -13,10 +13,11 @@ from ..analyses import OPTIONAL, run_analyses
 from ..errors import InputError
 from ..loaders.files.reader import Reader
 from ..loaders.labels.adapters import adapter_views
-from ..loaders.labels.annotators import store_annotator_attributes
+from ..loaders.labels.annotators import read_people, store_annotator_attributes
 from ..loaders.labels.file_suites import file_suites
 from ..loaders.labels.gated_text import store_gated_text
-from ..loaders.labels.predictions import NO_ANNOTATIONS, predictions_query, store_scorers
+from ..loaders.labels.predictions import NO_ANNOTATIONS, predictions_query
+from ..loaders.labels.scorers import store_scorers
 from ..loaders.labels.store import Stored, store_labels
 from ..loaders.metadata.licences import licence_tables
 from ..loaders.metadata.user_checks import declared_checks
@@ -27,8 +28,9 @@ from ..manifest.sections import Predictions
 from ..warehouse.comments import describe
 from ..warehouse.opening import definitions
 from ..warehouse.quoting import literal
-from ..warehouse.rows import insert, one_row
+from ..warehouse.rows import insert
 from ..warehouse.sessions import MOST_MEMORY_MB, Connection, limit_memory, new_session
+from . import accounting
 from .base_tables import create_base_tables, store_declarations
 from .layers import build_layers
 from .provenance import input_rows, load_tables
@@ -75,29 +77,14 @@ def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
 
 def _store_rows(reader: Reader, options: Options) -> tuple[Stored, dict[str, str]]:
     connection, manifest = reader.connection, reader.release.manifest
-    stored = store_labels(reader.release, reader.store)
+    stored = store_labels(reader.release, reader.store, connection)
     if not stored.annotations:
         connection.execute(f"create table annotations as {NO_ANNOTATIONS}")
     connection.execute(f"create table predictions as {predictions_query(stored)}")
     store_scorers(reader, stored)
     if options.gated_text:
-        store_gated_text(reader, str(options.gated_text))
+        store_gated_text(reader, stored, str(options.gated_text))
     return stored, adapter_views(manifest, stored, is_portable=False)
-
-
-def _refuse_without_labels(connection: Connection) -> None:
-    """With no usable label every check would pass or be skipped, which would mislead."""
-    if not one_row(connection, "select count(*) from vote_counts")[0]:
-        strays = one_row(
-            connection,
-            """
-            select string_agg(distinct concat(chr(39), detail, chr(39)), ', '), any_value(file)
-            from fault_examples where fault = 'off_scale' and turn <= 5""",
-        )
-        found = (
-            f" {strays[1]} has {strays[0]}: correct `labels`, or add a `map`." if strays[0] else ""
-        )
-        raise InputError(f"no row has both an item id and a label on its task's scale.{found}")
 
 
 def _fill(
@@ -105,9 +92,9 @@ def _fill(
 ) -> None:
     connection, release = reader.connection, reader.release
     options.progress("reading files")
-    stored, adapters = cluster.open(connection) if cluster else _store_rows(reader, options)
+    stored, adapters = cluster.open(reader) if cluster else _store_rows(reader, options)
     store_declarations(reader, stored)
-    store_annotator_attributes(reader, stored)
+    people = read_people(reader)
     analyses = OPTIONAL if options.analyse and not cluster else ()
     tables = licence_tables(release) | {
         "printed_results": printed_results(reader),
@@ -115,16 +102,25 @@ def _fill(
         "file_suites": [] if cluster else file_suites(reader),
     }
     tables["inputs"] = input_rows(release, hashes) + (cluster.inputs if cluster else [])
-    tables |= load_tables(
-        release, options.engine, analyses, has_gated_text=bool(options.gated_text)
-    )
+    tables["files"] = [
+        {"file_no": a.file_no, "file": a.file.name} for a in reader.accounts.values()
+    ]
     for name, rows in tables.items():
         insert(connection, name, rows)
-    connection.execute("set enable_external_access = false")
-    build_layers(connection, adapters, analyses, options.progress)
+    for step in build_layers(connection, adapters, analyses):
+        options.progress(step.replace("_", " "))
+        if step == "coded_cells":
+            accounting.raise_refusal(reader)
     if cluster:
-        cluster.collect_counts(connection, options.progress)
-    _refuse_without_labels(connection)
+        cluster.collect_counts(reader, options.progress)
+    accounting.refuse_without_labels(reader)
+    accounting.store_fault_lines(reader)
+    store_annotator_attributes(reader, stored, people)
+    tables = load_tables(release, options.engine, analyses, has_gated_text=bool(options.gated_text))
+    for name, rows in (tables | {"file_rows": accounting.file_rows(reader)}).items():
+        insert(connection, name, rows)
+    # From here on, the manifest's own SQL runs.
+    connection.execute("set enable_external_access = false")
     describe(connection)
     connection.execute(f"update release set definitions = {literal(definitions(connection))}")
     run_analyses(connection, release, analyses, options.progress)

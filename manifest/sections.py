@@ -58,6 +58,9 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Severity = Literal["error", "warning", "info"]
 Format = Literal["csv", "tsv", "json", "jsonl", "parquet", "xlsx", "markdown", "latex", "table"]
 
+# What programs write for a missing value. Unlike "none", none of these is an ordinary word.
+NA_MARKERS = ("NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "null", "\\N")
+
 
 class File(Section):
     """Where a table is, and how to read it."""
@@ -82,10 +85,12 @@ class KeyedFile(File):
 
     item: Texts = Field(default=["item_id"], min_length=1)
     export: Literal["label-studio", "prodigy", "mturk"] | None = None
+    stack: dict[str, Annotated[Texts, Field(min_length=1)]] = {}
     explode: Texts = []
     list_separator: Annotated[str, Field(min_length=1)] | None = None
     skip: dict[str, Texts] = {}
     missing: Texts = []
+    decimal_mark: Literal[".", ","] | None = None
     map: dict[str, Text] = {}
     columns: dict[str, str] = {}
 

@@ -1,5 +1,6 @@
 """Read a TOML file into a model, with messages that name the key at fault."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -53,7 +54,8 @@ def read_toml(path: Path, model: type[Model]) -> Model:
     if path.stat().st_size > MAX_TOML_BYTES:
         raise InputError(f"{path}: over the limit of {MAX_TOML_BYTES >> 20} MB")
     try:
-        return validated(model, tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
+        content = path.read_bytes()
+        return validated(model, tomllib.loads(content.decode(json.detect_encoding(content))), path)
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text") from None
     except tomllib.TOMLDecodeError as error:

@@ -11,7 +11,18 @@ from .definitions import REPORTS
 
 # These have a row for each thing that a paper or manifest names, so no slice is hidden by default.
 ALL_SLICES = ("results", "rebuilt", "omissions", "selection")
-HIDDEN = ("task_no", "slice_no", "item_no", "label_no", "result_no", "rater_a", "rater_b", "turn")
+HIDDEN = (
+    "task_no",
+    "slice_no",
+    "item_no",
+    "label_no",
+    "result_no",
+    "rater_a",
+    "rater_b",
+    "turn",
+    "source_no",
+    "file_no",
+)
 OTHER_NAMES = {
     "license": "licence",
     "licenses": "licence",

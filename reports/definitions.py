@@ -283,8 +283,14 @@ REPORTS = {
     "faults": Report(
         "fault_examples",
         "Rows with a broken key, label or taxonomy",
-        "fault role subject item_id detail data_row:row",
-        "fault, role, subject, turn",
+        "fault file line subject item_id detail",
+        "fault, role, subject, source_no, turn",
+    ),
+    "ledger": Report(
+        "row_ledger",
+        "What became of every row of each file",
+        "file outcome n_rows:rows n_cells:labels",
+        "file, outcome != 'used', n_rows desc, outcome",
     ),
     "shortcuts": Report(
         "shortcuts",

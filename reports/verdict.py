@@ -13,6 +13,25 @@ from .terminal import screen_width, shown
 
 MAX_FINDING_LINES = 28
 MAX_MESSAGE = 300
+MAX_FILES = 3
+
+
+def _left_out(connection: Connection) -> str:
+    """What the figures do not rest on. An empty cell that was not asked for is no loss."""
+    files: dict[str, list[str]] = {}
+    for row in records(
+        connection,
+        """from row_ledger where outcome not in ('used', 'not asked')
+        order by sum(n_rows + n_cells) over (partition by file) desc, file, n_rows desc, outcome""",
+    ):
+        # A row with no label in use is counted whole; other cells are counted on their own.
+        is_partial = row["n_cells"] > row["n_rows"]
+        amount = counted(row["n_cells"], "label") if is_partial else counted(row["n_rows"], "row")
+        files.setdefault(row["file"], []).append(f"{amount} ({row['outcome']})")
+    listed = [f"{', '.join(amounts)} of {file}" for file, amounts in files.items()]
+    if len(listed) > MAX_FILES:
+        listed[MAX_FILES:] = [f"more of {counted(len(listed) - MAX_FILES, 'other file')}"]
+    return f" Left out: {'; '.join(listed)} [report\xa0ledger]." if listed else ""
 
 
 def overview(connection: Connection) -> str:
@@ -20,8 +39,9 @@ def overview(connection: Connection) -> str:
     n_items, n_ratings, n_annotators = one_row(
         connection,
         """
-        select (select n_items from slices
-            where dimension = 'all'), max(n_ratings), max(n_annotators)
+        select
+            (select max(n_items) from rating_coverage where dimension = 'all'),
+            max(n_ratings), max(n_annotators)
         from task_sizes""",
     )
     text = counted(n_items, "item")
@@ -38,7 +58,8 @@ def overview(connection: Connection) -> str:
     scores = [
         f"{f['metric'].replace('f1', 'F1')} {shown(f['floor'])} ({f['predictor']})" for f in floors
     ]
-    return f"{text}. Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else f"{text}."
+    text += f". Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else "."
+    return text + _left_out(connection)
 
 
 def tally(findings: list[Finding]) -> str:

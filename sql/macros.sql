@@ -89,26 +89,51 @@ create macro is_filled(words) as regexp_matches(words, '[^\s\x{a0}]');
 
 create macro composed(words) as nfc_normalize(words);
 
--- A finite number, with a decimal point or comma; else NULL.
-create macro as_number(words) as case
-    when
-        regexp_matches(
-            stripped(words), '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9][0-9]?)?$'
-        )
-        then try_cast(replace(stripped(words), ',', '.') as double)
+-- The decimal mark that a number shows that it uses. NULL for "1,200", "1.200" and "12".
+create macro decimal_mark(words) as case
+    when regexp_matches(words, '^\s*[+-]?[1-9][0-9]?[0-9]?[.,][0-9]{3}\s*$') then null
+    when regexp_matches(words, '\..*\.[0-9]{3}\s*$|^[^,]*,[0-9eE+\s-]*$') then ','
+    when regexp_matches(words, '[.,]') then '.'
 end;
+
+-- A finite number, its digits grouped in threes or not; else NULL. `mark` is the decimal mark to
+-- assume where the number does not show its own.
+create macro number_in(words, mark) as case
+    when regexp_matches(words, '^-?[0-9]+$') then try_cast(words as double)
+    when
+        regexp_matches(stripped(words), concat(
+            '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+|[1-9][0-9]?[0-9]?((,[0-9]{3})+(\.[0-9]*)?',
+            '|(\.[0-9]{3})+(,[0-9]*)?|([ ''\x{a0}\x{202f}][0-9]{3})+([.,][0-9]*)?))',
+            '([eE][+-]?[0-9][0-9]?)?$'
+        ))
+        then try_cast(replace(regexp_replace(
+            replace(words, if(coalesce(decimal_mark(words), mark) = ',', '.', ','), ''),
+            '[\s''\x{a0}\x{202f}]', '', 'g'
+        ), ',', '.') as double)
+end;
+
+create macro as_number(words) as number_in(words, '.');
+
+-- Whether an id is what a spreadsheet makes of a long number, such as 1.22065E+18.
+create macro is_exponent(id) as
+contains(id, '+') and regexp_matches(id, '(^|\|)\s*[0-9]([.,][0-9]+)?[eE]\+[0-9]{2,3}\s*($|\|)');
 
 create macro iso_seconds(words) as epoch(try_cast(words as timestamptz));
 
--- What two spellings of one value have in common: letter case, spacing and a closing ".0" aside.
--- A Greek word ends in its own form of sigma, which lower() does not give.
-create macro label_key(words) as regexp_replace(
-    regexp_replace(
-        trim(regexp_replace(lower(composed(words)), '[\s\p{Z}\x{feff}]+', ' ', 'g')),
-        '^(-?[0-9]+)[.,]0+$', '\1'
-    ),
-    '(\p{L})σ( |$)', '\1ς\2', 'g'
-);
+-- What two spellings of one label or id have in common: letter case, spacing and a closing ".0"
+-- aside. The first branch is the quick one for plain words. In the second, a Greek word gets its
+-- own last sigma, which lower() does not give.
+create macro label_key(words) as case
+    when regexp_matches(words, '^[!-~]*$') and not regexp_matches(words, '^-?[0-9]+[.,]0+$')
+        then lower(words)
+    else regexp_replace(
+        regexp_replace(
+            trim(regexp_replace(lower(composed(words)), '[\s\p{Z}\x{feff}]+', ' ', 'g')),
+            '^(-?[0-9]+)(\.0+|,00?|,0000+)$', '\1'
+        ),
+        '(\p{L})σ( |$)', '\1ς\2', 'g'
+    )
+end;
 
 -- The values of a JSON or Python list; NULL for any other text.
 create macro parsed_list(words) as case
@@ -157,6 +182,8 @@ create macro first_few(things, n_shown, n_all) as concat(
     array_to_string(things[1:n_shown], ', '),
     case when n_all > n_shown then format(' and {:,} more', cast(n_all - n_shown as bigint)) end
 );
+
+create macro see_place(place) as coalesce(' See ' || place || '.', '');
 
 create macro in_slice(dimension, slice) as
 if(dimension = 'all', '', concat(' in ', dimension, '=', slice));

@@ -78,6 +78,8 @@ def catalog() -> dict[str, SqlFile]:
                 checksum, *reads = parsed.get(file.name, [None])
                 file.reads = set(reads) if checksum == file.checksum else relations_read(file.query)
     graph = {name: sorted(file.reads & files.keys()) for name, file in files.items()}
+    # Input is refused before the long steps start.
+    graph["coded_cells"].append("refusals")
     ordered = {name: files[name] for name in TopologicalSorter(graph).static_order()}
     for file in ordered.values():
         file.needs = set(file.keys.get("Needs", "").split())

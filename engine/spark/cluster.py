@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...loaders.files.columns import Plan, Table
+from ...loaders.files.columns import LEFT_OUT, Plan, Table
 from ...loaders.files.delimited import find_dialect
 from ...loaders.files.headers import HEAD_ROWS, column_names
+from ...loaders.files.one_file import Relation
+from ...loaders.files.reader import Reader
 from ...loaders.labels.store import Stored
 from ...loaders.sources.folders import Located
 from ...loaders.sources.release import Release
 from ...manifest.sections import File
 from ...warehouse.quoting import identifier
 from ...warehouse.rows import Rows, insert
-from ...warehouse.sessions import Connection
 from .job import Job
 from .sources import CSV_OPTIONS, locate, refuse_unsupported
 from .translate import comes_back, row_level_steps, translate
@@ -34,6 +35,7 @@ class Cluster(Job):
         self.session = session
         self.inputs: Rows = []
         self.reading = "the release"
+        self.reader: Reader
 
     def add(self, name: str, query: str, *, is_table: bool) -> None:
         frame = self.session.sql(translate(query))
@@ -82,7 +84,7 @@ class Cluster(Job):
                 cell = functions.regexp_replace(cell, r"\.0$|^NaN$", "")
             cells.append(functions.nullif(cell, functions.lit("")).alias(name))
         numbered = frame.toDF(*(f"c{place}" for place in range(len(names))))
-        numbered.dropna(how="all").select(*cells).createOrReplaceTempView("_file")
+        numbered.select(*cells).createOrReplaceTempView("_file")
         for key in [key for key in self.release.used if key[0] == role]:
             del self.release.used[key]
         self.inputs += [{"role": role, "name": name} for name in spec.path]
@@ -90,8 +92,19 @@ class Cluster(Job):
             raise InputError(f"{self.reading} has no rows of {role}")
         return Table(self.reading, "_file", names, self._first_row)
 
-    def open(self, connection: Connection) -> tuple[Stored, dict[str, str]]:
+    def account_for(self, plan: Plan, files: Table, shaped: str) -> int:
+        account = self.reader.new_account(Located(files.name, Path(files.name)), Relation("", []))
+        counts = self.session.sql(
+            translate(f"select {LEFT_OUT}, count(*) from ({shaped}) group by 1")
+        )
+        for outcome, n_rows in counts.collect():
+            account.n_records += n_rows
+            account.left_out.update({outcome: n_rows} if outcome else {})
+        return account.file_no
+
+    def open(self, reader: Reader) -> tuple[Stored, dict[str, str]]:
         """Read the release on the cluster. The warehouse gets its tables' columns and no rows."""
+        self.reader, connection = reader, reader.connection
         stored = self.add_labels()
         self.reading = "the release"
         for name in ("items", "annotations", "predictions"):
@@ -102,7 +115,8 @@ class Cluster(Job):
             connection.execute(f"create table {name} ({', '.join(typed)})")
         return stored, self.adapters
 
-    def collect_counts(self, connection: Connection, progress: Callable[[str], None]) -> None:
+    def collect_counts(self, reader: Reader, progress: Callable[[str], None]) -> None:
+        connection = reader.connection
         for file in self.add_steps(connection, row_level_steps()):
             progress(f"Spark: {file.name.replace('_', ' ')}")
             frame = self.session.table(file.name)
@@ -112,6 +126,8 @@ class Cluster(Job):
                     "order. Give [annotations] an `order` column that tells them apart, or remove "
                     "the repeats"
                 )
+            if file.name == "refusals" and (refusal := frame.first()):
+                raise InputError(f"{refusal.file}: {refusal.message}")
             if comes_back(file):
                 connection.execute(f"delete from {file.name}")
                 rows = frame.toLocalIterator()

@@ -18,7 +18,15 @@ def refuse_unsupported(manifest: Manifest) -> None:
     for section in sections:
         shaped = [
             key
-            for key in ("annotators", "counts", "explode", "export", "systems", "order_format")
+            for key in (
+                "annotators",
+                "counts",
+                "stack",
+                "explode",
+                "export",
+                "systems",
+                "order_format",
+            )
             if getattr(section, key, None)
         ]
         if shaped or isinstance(section.path, dict):

@@ -74,7 +74,9 @@ def comes_back(file: SqlFile) -> bool:
 
 def row_level_steps() -> list[SqlFile]:
     """The count tables and all that they are made from, in order."""
-    names = upstream({f.name for f in catalog().values() if comes_back(f)}, through_tables=True)
+    names = upstream(
+        {f.name for f in catalog().values() if comes_back(f)} | {"refusals"}, through_tables=True
+    )
     return [file for file in catalog().values() if file.name in names]
 
 

@@ -1,13 +1,44 @@
 """A relation of text columns, and the names by which a manifest may ask for them."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from ...errors import InputError, nearest
 from ...manifest.sections import File
 from ...text import fold
 from ...warehouse.quoting import identifier, literal
+
+# Every row carries these columns from its file to its table, so that it can be accounted for. A
+# shape never drops a row: it gives the reason in LEFT_OUT.
+FILE_NO, RECORD = '"labelaudit file"', '"labelaudit record"'
+LEFT_OUT, N_LEFT_OUT = '"labelaudit left out"', '"labelaudit number left out"'
+LACKS_PATH = '"labelaudit lacks path"'
+TAGS = {
+    FILE_NO: "0",
+    RECORD: "cast(null as bigint)",
+    LEFT_OUT: "cast(null as varchar)",
+    N_LEFT_OUT: "1",
+    LACKS_PATH: "false",
+}
+REFUSAL = "labelaudit refuses "
+
+
+def tags(changed: Mapping[str, str] = {}) -> str:
+    """The tags for a SELECT list, some with new values."""
+    return ", ".join(f"{changed.get(tag, tag)} as {tag}" for tag in TAGS)
+
+
+def left_out(*reasons: tuple[str, str]) -> dict[str, str]:
+    """The tag for a row that meets one of these conditions. An earlier reason holds."""
+    cases = " ".join(f"when {condition} then '{outcome}'" for condition, outcome in reasons)
+    return {LEFT_OUT: f"coalesce({LEFT_OUT}, case {cases} end)"}
+
+
+def refuse(message: str, *details: str) -> str:
+    """SQL that stops the load at this row."""
+    parts = [literal(REFUSAL), FILE_NO, "' '", RECORD, literal(f" {message}"), *details]
+    return f"error(concat({', '.join(parts)}))"
 
 
 @dataclass
@@ -20,6 +51,15 @@ class Table:
     prefixes: list[str] = field(default_factory=list)
     is_gated: bool = False
     keeps_own_columns: bool = True
+    paths: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For the SQL of each dotted path that was found: its outer column, and its last key."""
+
+    def adding(self, added: Mapping[str, str], changed: Mapping[str, str] = {}) -> "Table":
+        """This table with more columns, which replace any of the same name, or with new tags."""
+        kept = [own for own in self.columns if fold(own) not in set(map(fold, added))]
+        new = (f"{value} as {identifier(name)}" for name, value in added.items())
+        listed = ", ".join([*map(identifier, kept), *new, tags(changed)])
+        return replace(self, sql=f"(select {listed} from {self.sql})", columns=[*kept, *added])
 
     def find(self, name: str, *, inner_first: bool = False) -> str | None:
         """The SQL for a column, or for a dotted path into one that holds JSON.
@@ -40,18 +80,9 @@ class Table:
                 steps = "".join("/" + p.replace("~", "~0").replace("/", "~1") for p in parts[cut:])
                 value = f"json_extract_string(try_cast({outer} as json), {literal(steps)})"
                 if self.first_row(f"select 1 from {self.sql} where {value} is not null limit 1"):
+                    self.paths[value] = (outer, parts[-1])
                     return value
         return None
-
-    def first_unreadable(self, cell: str, reading: str) -> str | None:
-        """Where a stored table first has a filled cell whose reading is NULL, in words."""
-        row = self.first_row(
-            f"select data_row(rowid), item_id, left({cell}, 40) from {self.sql} "
-            f"where is_filled({cell}) and {reading} is null order by rowid limit 1"
-        )
-        if not row:
-            return None
-        return f"item {row[1]!r} has {row[2]!r}" + (f" in data row {row[0]}" if row[0] else "")
 
     def column(self, name: str, *, inner_first: bool = False, hint: str = "") -> str:
         if found := self.find(name, inner_first=inner_first):
@@ -72,3 +103,27 @@ class Plan(NamedTuple):
     """The columns that the manifest names, by which the header is recognised."""
     shape: Callable[[Table], str] = lambda table: f"from {table.sql}"
     """Writes the SELECT over the files' rows."""
+    gives: Literal["a row for each", "any number", "gathered rows"] = "a row for each"
+
+
+@dataclass
+class StoredTable(Table):
+    """A table that a plan made, and what became of its files' rows."""
+
+    n_rows: int = 0
+    origins: str | None = None
+    """A query for the row_no, file_no, record and lacks_path of each stored row."""
+    dropped: str | None = None
+    """A query for the file_no, record, outcome and n_rows of what was not stored."""
+    place: Callable[[int], str | None] = lambda row_no: None
+    """A stored row's file and line."""
+
+    def first_unreadable(self, cell: str, reading: str) -> str | None:
+        """Where the table first has a filled cell whose reading is NULL, in words."""
+        row = self.first_row(
+            f"select rowid, item_id, left({cell}, 40) from {self.sql} "
+            f"where is_filled({cell}) and {reading} is null order by rowid limit 1"
+        )
+        if not row:
+            return None
+        return f"item {row[1]!r} has {row[2]!r} ({self.place(row[0]) or self.name})"

@@ -2,8 +2,9 @@
 
 import csv
 import re
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TextIO
 
@@ -76,6 +77,9 @@ def delimited_rows(file: Located, spec: File, dialect: Dialect, header: Row) -> 
         quoted = re.compile(r'"((?:[^"]|"")*)"')
         for number, line in enumerate(body(), header[0] + 1):
             cells = line.rstrip("\r\n").split("\t")
+            if len(cells) > n_tabs + 1:
+                # A cell that holds a tab is quoted.
+                cells = re.findall(r'(?:^|\t)("(?:[^"]|"")*"(?=\t|$)|[^\t]*)', line.rstrip("\r\n"))
             yield number, [c[1:-1].replace('""', '"') if quoted.fullmatch(c) else c for c in cells]
         return
     reader = csv.reader(
@@ -95,15 +99,19 @@ def delimited_rows(file: Located, spec: File, dialect: Dialect, header: Row) -> 
         raise InputError(f"{file.name}, line {number}: {cause}") from None
 
 
-def write_regular(file: Located, header: list[str], rows: Iterable[Row], out: TextIO) -> int:
-    """Write rows of the header's width, each after its line number, and count the padded."""
+def write_regular(
+    file: Located, header: list[str], rows: Iterable[Row], out: TextIO
+) -> tuple[Sequence[int], int]:
+    """Write rows of the header's width. Returns the line of each, and how many were padded."""
     writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
     width = len(header)
     n_named = max((place for place, cell in enumerate(header, 1) if cell.strip()), default=width)
     first_lines: dict[int, int] = {}
-    n_rows = 0
+    numbers, n_filled = array("q"), 0
     for number, cells in rows:
+        numbers.append(number)
         if _is_blank(cells) or cells == ["```"]:
+            writer.writerow([""] * width)
             continue
         found = len(cells)
         if found >= n_named and _is_blank(cells[width:]):
@@ -115,6 +123,6 @@ def write_regular(file: Located, header: list[str], rows: Iterable[Row], out: Te
                 f"{file.name}, line {first_lines[found]}: this row has {counted(found, 'field')}, "
                 f"but the header has {width}"
             )
-        writer.writerow([number, *cells[:width], *[""] * (width - len(cells))])
-        n_rows += 1
-    return 0 if width in first_lines else n_rows
+        writer.writerow([*cells[:width], *[""] * (width - len(cells))])
+        n_filled += 1
+    return numbers, 0 if width in first_lines else n_filled

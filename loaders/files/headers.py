@@ -1,5 +1,6 @@
 """Find the header among rows of cells, and name the columns."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -13,10 +14,28 @@ Row = tuple[int, list[str]]
 """A line number, and the cells that start on it."""
 
 
+def _letters(name: str) -> str:
+    """A name without what joins its words. One that opens with such a mark keeps it, as `_row`."""
+    return re.sub(r"(?<=[^\W_])[ _.-]+(?=[^\W_])", "", fold(name))
+
+
+def as_wanted(names: list[str], wanted: Collection[str]) -> list[str]:
+    """Rename "Item Id" to a wanted `item_id`, where no other column could be that one."""
+    by_letters: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        by_letters.setdefault(_letters(name), []).append(place)
+    renamed, exact = list(names), set(map(fold, wanted))
+    for name in wanted:
+        places = by_letters.get(_letters(name), [])
+        if len(places) == 1 and fold(names[places[0]]) not in exact:
+            renamed[places[0]] = name
+    return renamed
+
+
 def find_header(rows: list[Row], wanted: Collection[str]) -> tuple[int, int]:
     """The header's place among a file's first rows, and how many wanted columns it has."""
-    folded = {fold(name) for name in wanted} - {""}
-    scores = [len(folded.intersection(map(fold, cells))) for _, cells in rows]
+    folded = {_letters(name) for name in wanted} - {""}
+    scores = [len(folded.intersection(map(_letters, cells))) for _, cells in rows]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
     best = max(scores, default=0)
     if best:

@@ -37,12 +37,14 @@ def _values(file: Located, text: str, first_line: int) -> Iterator[Any]:
         raise _too_deep(file) from None
 
 
-def line_records(file: Located, spec: File) -> Iterator[Record]:
+def line_records(file: Located, spec: File, numbers: list[int]) -> Iterator[Record]:
+    """Each line's object. `numbers` gets the line of each, and 0 for a blank line."""
     for number, line in enumerate(lines(file, spec.encoding), 1):
-        for value in _values(file, line.lstrip("\ufeff"), number):
-            if not isinstance(value, dict):
-                raise InputError(f"{file.name}, line {number}: each line must be a JSON object")
-            yield value
+        values = list(_values(file, line.lstrip("\ufeff"), number))
+        if not all(isinstance(value, dict) for value in values):
+            raise InputError(f"{file.name}, line {number}: each line must be a JSON object")
+        numbers += [number for _ in values] or [0]
+        yield from values
 
 
 def _transposed(found: Record, wanted: Collection[str]) -> list[Record]:

@@ -2,7 +2,7 @@
 
 import glob
 import mmap
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,11 +16,11 @@ from ...text import fold
 from ...warehouse.quoting import identifier, literal
 from ...warehouse.rows import column
 from ...warehouse.sessions import Connection
-from ..sources.folders import Located
+from ..sources.folders import LFS_POINTER, Located
 from . import exports
-from .decoding import MAX_ROW_BYTES, is_gzip, lines
+from .decoding import MAX_ROW_BYTES, is_gzip, is_utf8, lines
 from .delimited import delimited_rows, sniff, write_regular
-from .headers import HEAD_ROWS, MAX_COLUMNS, Row, column_names, find_header
+from .headers import HEAD_ROWS, MAX_COLUMNS, Row, as_wanted, column_names, find_header
 from .json_records import Record, document_records, line_records, write_records
 from .pasted_tables import latex_rows, markdown_rows
 from .workbooks import workbook_rows
@@ -40,14 +40,21 @@ SUFFIXES = {
     ".tex": "latex",
 }
 LARGE_JSON_BYTES = 4 << 20
-LINE = "_line"
 
 
 class Relation(NamedTuple):
     sql: str
     columns: list[str]
-    has_lines: bool = False
+    lines: Callable[[], Iterable[int]] = tuple
+    """The line on which each record starts, in a format that has lines."""
+    n_header_lines: int | None = None
+    """Set where DuckDB reads a text file in place, and so passes over its empty lines."""
+    n_above: int = 0
+    n_empty: int = 0
     n_padded: int = 0
+    part: str | None = None
+    """Which of the file's tables it is."""
+    is_rewritten: bool = False
 
 
 @dataclass
@@ -83,27 +90,27 @@ def _compression(path: Path) -> str:
     return f"compression = '{'gzip' if is_gzip(path) else 'uncompressed'}'"
 
 
-def _rewritten(request: Request, header: list[str], rows: Iterable[Row]) -> Relation:
-    names = column_names(request.file, [*header, LINE], request.wanted)[:-1]
+def _rewritten(request: Request, header: Row, rows: Iterable[Row]) -> Relation:
+    names = column_names(request.file, header[1], request.wanted)
     path = request.scratch / f"{uuid4().hex}.csv"
     with path.open("w", encoding="utf-8", newline="") as out:
-        n_padded = write_regular(request.file, header, rows, out)
-    has_lines = LINE not in map(fold, names)
+        numbers, n_padded = write_regular(request.file, header[1], rows, out)
     options = f"max_line_size = {min(4 * MAX_ROW_BYTES, path.stat().st_size + (1 << 21))}"
-    sql = _read_csv(path, [LINE if has_lines else uuid4().hex, *names], ",", options)
-    return Relation(sql, names, has_lines, n_padded)
+    sql = _read_csv(path, names, ",", options)
+    counts = {"n_above": header[0] - 1, "n_padded": n_padded}
+    return Relation(sql, names, lambda: numbers, is_rewritten=True)._replace(**counts)
 
 
-def _grid(request: Request, rows: list[Row]) -> Relation:
+def _grid(request: Request, part: str | None, rows: list[Row]) -> Relation:
     if not rows:
         raise InputError(f"{request.file.name} holds no table")
     place, _ = find_header(rows[:HEAD_ROWS], request.wanted)
-    return _rewritten(request, rows[place][1], rows[place + 1 :])
+    return _rewritten(request, rows[place], rows[place + 1 :])._replace(part=part, n_above=place)
 
 
-def _may_have_quotes(path: Path) -> bool:
+def _may_hold(path: Path, *needles: bytes) -> bool:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return is_gzip(path) or content.find(b'"') >= 0
+        return is_gzip(path) or any(content.find(needle) >= 0 for needle in needles)
 
 
 def _delimited(request: Request) -> Relation:
@@ -111,15 +118,22 @@ def _delimited(request: Request) -> Relation:
     dialect, header = sniff(file, spec, request.wanted)
     if (
         request.is_careful
-        or spec.encoding != "utf-8"
+        or not is_utf8(file.path, spec.encoding)
         or dialect.is_spaced
         or header[0] > 1
-        or (dialect.separator == "\t" and _may_have_quotes(file.path))
+        or (dialect.separator == "\t" and _may_hold(file.path, b'"'))
+        # Where rows are known by their position, an empty line may hold one.
+        or ("_row" in request.wanted and _may_hold(file.path, b"\n\n", b"\n\r\n", b"\r\r"))
     ):
-        return _rewritten(request, header[1], delimited_rows(file, spec, dialect, header))
+        return _rewritten(request, header, delimited_rows(file, spec, dialect, header))
     names = column_names(file, header[1], request.wanted)
-    options = f"skip = 1, {_compression(file.path)}"
-    return Relation(_read_csv(file.path, names, dialect.separator, options), names)
+
+    def starts() -> Iterator[int]:
+        rows = delimited_rows(file, spec, dialect, header)
+        return (line for line, cells in rows if len(names) == 1 or cells not in ([], [""]))
+
+    sql = _read_csv(file.path, names, dialect.separator, f"skip = 1, {_compression(file.path)}")
+    return Relation(sql, names, starts, n_header_lines=1)
 
 
 def _read_json(path: Path, names: list[str], options: str) -> Relation:
@@ -141,12 +155,13 @@ def _records(request: Request, found: Iterable[Record]) -> Relation:
             raise InputError(f"{request.file.name} is not laid out as a {export} export") from None
     if not names:
         raise InputError(f"{request.file.name} has no rows")
-    return _read_json(path, names, f"maximum_object_size = {4 * MAX_ROW_BYTES}")
+    relation = _read_json(path, names, f"maximum_object_size = {4 * MAX_ROW_BYTES}")
+    return relation._replace(part=request.spec.records)
 
 
 def _json_lines(request: Request) -> Relation:
     path = request.file.path
-    is_plain = request.spec.encoding == "utf-8" and not getattr(request.spec, "export", None)
+    is_plain = is_utf8(path, request.spec.encoding) and not getattr(request.spec, "export", None)
     if is_plain and not request.is_careful and path.stat().st_size > LARGE_JSON_BYTES:
         layouts = column(
             request.connection,
@@ -156,8 +171,15 @@ def _json_lines(request: Request) -> Relation:
         )
         names = list(dict.fromkeys(name for layout in layouts for name in layout or []))
         if 0 < len(names) == len(set(map(fold, names)) - {""}) < MAX_COLUMNS:
-            return _read_json(path, names, _compression(path))
-    return _records(request, line_records(request.file, request.spec))
+            return _read_json(path, names, _compression(path))._replace(
+                lines=lambda: (
+                    n for n, x in enumerate(lines(request.file, "utf-8"), 1) if x.strip()
+                ),
+                n_header_lines=0,
+            )
+    numbers: list[int] = []
+    relation = _records(request, line_records(request.file, request.spec, numbers))
+    return relation._replace(lines=lambda: filter(None, numbers), n_empty=numbers.count(0))
 
 
 def _parquet(request: Request) -> Relation:
@@ -185,9 +207,9 @@ READERS: dict[str, Callable[[Request], Relation]] = {
     "jsonl": _json_lines,
     "parquet": _parquet,
     "json": lambda r: _records(r, document_records(r.file, r.spec, r.wanted)),
-    "xlsx": lambda r: _grid(r, workbook_rows(r.file, r.spec, r.wanted)),
-    "markdown": lambda r: _grid(r, markdown_rows(lines(r.file, r.spec.encoding))),
-    "latex": lambda r: _grid(r, latex_rows(lines(r.file, r.spec.encoding))),
+    "xlsx": lambda r: _grid(r, *workbook_rows(r.file, r.spec, r.wanted)),
+    "markdown": lambda r: _grid(r, None, markdown_rows(lines(r.file, r.spec.encoding))),
+    "latex": lambda r: _grid(r, None, latex_rows(lines(r.file, r.spec.encoding))),
 }
 
 
@@ -200,4 +222,15 @@ def read(request: Request) -> Relation:
     file_format = format_of(request.file.name, request.spec)
     if file_format not in READERS:
         raise InputError(f"{request.file.name}: a catalog table needs --engine spark")
-    return READERS[file_format](request)
+    with request.file.path.open("rb") as file:
+        if file.read(len(LFS_POINTER)) == LFS_POINTER:
+            raise InputError(
+                f"{request.file.name} is a Git LFS pointer, not the file itself: run `git lfs pull`"
+            )
+    relation = READERS[file_format](request)
+    names = as_wanted(relation.columns, request.wanted)
+    if names == relation.columns:
+        return relation
+    pairs = zip(map(identifier, relation.columns), map(identifier, names), strict=True)
+    renamed = ", ".join(f"{old} as {new}" for old, new in pairs)
+    return relation._replace(sql=f"(select {renamed} from {relation.sql})", columns=names)

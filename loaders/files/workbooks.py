@@ -10,15 +10,16 @@ from .headers import HEAD_ROWS, Row, find_header
 MAX_WORKBOOK_BYTES = 2 << 30
 
 
-def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Row]:
-    """The rows of the named sheet, or of the one with the most wanted columns."""
+def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> tuple[str, list[Row]]:
+    """The named sheet, or the one with the most wanted columns, and its rows."""
     import zipfile
 
     from python_calamine import CalamineError, CalamineWorkbook
 
     def shown(cell: object) -> str:
         if isinstance(cell, float):
-            return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
+            # A spreadsheet keeps 15 digits, so a longer number must not pass for a whole id.
+            return f"{cell:.15g}"
         return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
     def rows_of(book: CalamineWorkbook, name: str) -> list[Row]:
@@ -48,4 +49,4 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> list[Ro
     if len(best) > 1 and max(scores)[0]:
         names = ", ".join(book.sheet_names[place] for place in best)
         raise InputError(f"{file.name}: several sheets fit ({names}); choose one with `sheet`")
-    return sheets[best[0]]
+    return spec.sheet or book.sheet_names[best[0]], sheets[best[0]]

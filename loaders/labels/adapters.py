@@ -1,17 +1,45 @@
 """Views that give a release's own columns the fixed names that the row-level SQL reads."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ...errors import InputError
 from ...manifest.model import ANNOTATIONS, FIRST_PREDICTIONS, ITEM_FILE, Manifest
 from ...manifest.sections import KeyedFile, Task
 from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
+from ..files.columns import StoredTable
+from ..metadata.declarations import WITHHELD
 from . import shapes
 from .gated_text import joined_text
-from .ordering import order_key
+from .ordering import numbers_in, order_key
 from .store import Stored
 
-NAMES = ("item_rows", "annotation_rows", "label_cells", "shared_cells")
 NO_TEXT = "cast(null as varchar)"
+
+
+class Source(NamedTuple):
+    number: int
+    role: str
+    table: StoredTable
+    tasks: list[Task]
+    offset: int
+    """The number of its first row, as all predictions share one table."""
+
+
+def sources(manifest: Manifest, stored: Stored) -> Iterator[Source]:
+    yield Source(
+        ITEM_FILE, "gold" if manifest.gold else "items", stored.items, manifest.tasks_in("gold"), 0
+    )
+    if stored.annotations:
+        yield Source(
+            ANNOTATIONS, "annotations", stored.annotations, manifest.tasks_in("annotations"), 0
+        )
+    offset = 0
+    for number, table in enumerate(stored.predictions, FIRST_PREDICTIONS):
+        tasks = [task for task in manifest.tasks if task.column in table.columns]
+        yield Source(number, "predictions", table, tasks, offset)
+        offset += table.n_rows
 
 
 def _cell(name: str, spec: KeyedFile, table: str = "") -> str:
@@ -23,11 +51,9 @@ def _cell(name: str, spec: KeyedFile, table: str = "") -> str:
     return f"case when lower(stripped({cell})) not in ({markers}) then {cell} end"
 
 
-def _is_answer(task: Task, spec: KeyedFile) -> str:
-    """Where an empty cell is an answer, a marker of a missing value must not become one."""
-    if task.empty is None or not spec.missing:
-        return "true"
-    return f"({identifier(task.column)} is null or {_cell(task.column, spec)} is not null)"
+def _id(name: str) -> str:
+    """An id, or NULL if it is blank. The first test is cheap, and settles nearly every row."""
+    return f"case when {name} >= '!' or is_filled({name}) then {name} end"
 
 
 def _item_rows(manifest: Manifest) -> str:
@@ -38,11 +64,12 @@ def _item_rows(manifest: Manifest) -> str:
         select
             {ITEM_FILE} as source_no,
             rowid as item_no,
-            nullif(item_id, '') as item_id,
+            {_id("item_id")} as item_id,
             {slice_values} as slice_values,
             {joined_text([_cell(name, spec) for name in spec.text])} as text,
             {_cell(spec.span, spec) if spec.span else NO_TEXT} as span,
-            nullif({identifier(group) if group else NO_TEXT}, '') as text_group
+            nullif({identifier(group) if group else NO_TEXT}, '') as text_group,
+            {shapes.is_row_per_rating(manifest)} as is_gathered
         from items"""
 
 
@@ -53,7 +80,7 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
         order = order_key(table, spec, is_portable=is_portable)
         if spec.confidence:
             cell = f"replace({_cell(spec.confidence, spec)}, '%', '')"
-            confidence = f"as_number({cell})"
+            confidence = numbers_in(table, spec, cell)
             if stray := table.first_unreadable(cell, confidence):
                 raise InputError(
                     f"{table.name}: {spec.confidence!r} must hold numbers, and {stray}. "
@@ -64,28 +91,83 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
     )
 
 
-def _label_cells(manifest: Manifest, stored: Stored) -> str:
-    def cells(number: int, role: str, rater: str, spec: KeyedFile, tasks: list[Task]) -> list[str]:
-        return [
-            f"""select cast({number} as smallint) as source_no, '{role}' as role, rowid as row_no,
-                nullif(item_id, '') as item_id, {rater} as rater,
-                {manifest.tasks.index(task)} as question_no,
-                coalesce({_cell(task.column, spec)}, '') as cell
-            from {"items" if role == "gold" else role}
-            where {f"source_no = {number}" if role == "predictions" else "true"}
-                and {_is_answer(task, spec)}"""
-            for task in tasks
-        ]
+def _withheld(manifest: Manifest, table: StoredTable, task: Task) -> str:
+    """SQL for the rows of a file or split in which a multi-valued column is wholly empty."""
+    spec, cell = manifest.item_file, identifier(task.column)
+    groups = {}
+    if table.origins:
+        groups["rowid"] = f"select row_no as member, file_no as part from ({table.origins})"
+    if spec.split_column:
+        split = f"label_key({identifier(spec.split_column)})"
+        groups["item_id"] = f"select item_id as member, {split} as part from items"
+    conditions = ["false"]
+    for key, parts in groups.items():
+        members = f"{table.sql} as t inner join ({parts}) as p on t.{key} = p.member"
+        is_empty = f"not bool_or(coalesce(is_filled({cell}), false))"
+        empty = f"select part from {members} group by part having {is_empty}"
+        if table.first_row(empty):
+            conditions.append(f"{key} in (select member from ({parts}) where part in ({empty}))")
+    return " or ".join(conditions)
 
-    parts = cells(ITEM_FILE, "gold", "''", manifest.item_file, manifest.tasks_in("gold"))
-    if spec := manifest.annotations:
-        rater = "''" if spec.anonymous else "nullif(annotator, '')"
-        parts += cells(ANNOTATIONS, "annotations", rater, spec, manifest.tasks_in("annotations"))
-    entries = zip(manifest.predictions, stored.predictions, strict=True)
-    for number, (entry, table) in enumerate(entries, FIRST_PREDICTIONS):
-        tasks = [task for task in manifest.tasks if table.find(task.column)]
-        parts += cells(number, "predictions", "nullif(system, '')", entry, tasks)
+
+def _label_cells(manifest: Manifest, stored: Stored) -> str:
+    # Files of predictions that give the same cell share one scan.
+    scans: dict[tuple[str, int, str], list[int]] = {}
+    for source in sources(manifest, stored):
+        for task in source.tasks:
+            cell = f"coalesce({identifier(task.column)}, '')"
+            if task.multi and not task.when and task.empty is None:
+                is_withheld = _withheld(manifest, source.table, task)
+                if source.role == "predictions":
+                    is_withheld = is_withheld.replace("rowid in", f"rowid - {source.offset} in")
+                cell = f"if({is_withheld}, {literal(WITHHELD)}, {cell})"
+            scans.setdefault((source.role, manifest.tasks.index(task), cell), []).append(
+                source.number
+            )
+    is_anonymous = manifest.annotations and manifest.annotations.anonymous
+    raters = {
+        "annotations": "''" if is_anonymous else _id("annotator"),
+        "predictions": _id("system"),
+    }
+    parts = []
+    for (role, question_no, cell), numbers in scans.items():
+        number = "source_no" if role == "predictions" else numbers[0]
+        parts.append(f"""
+            select cast({number} as integer) as source_no, '{role}' as role, rowid as row_no,
+                {_id("item_id")} as item_id, {raters.get(role, "''")} as rater,
+                {question_no} as question_no, {cell} as cell
+            from {"items" if role == "gold" else role}
+            where {number} in ({", ".join(map(str, numbers))})""")
     return "\nunion all\n".join(parts)
+
+
+def _ledger_views(manifest: Manifest, stored: Stored) -> dict[str, str]:
+    origins = ["select 0, 0, 0, 0, false, true where false"]
+    dropped = ["select 0, 0, '', 0 where false"]
+    others = (Source(-1, "", table, [], 0) for table in stored.others)
+    for source in (*sources(manifest, stored), *others):
+        # Items that are read off the annotations file leave its rows to be judged as ratings.
+        is_counted = source.role != "items" or manifest.item_file.path != getattr(
+            manifest.annotations, "path", None
+        )
+        if source.table.origins:
+            origins.append(
+                f"select {source.number}, row_no + {source.offset}, file_no, record, lacks_path, "
+                f"{is_counted} from ({source.table.origins})"
+            )
+        if source.table.dropped and is_counted:
+            n_cells = (
+                f"if(outcome in ('blank', 'repeated header'), 0, n_rows * {len(source.tasks)})"
+            )
+            dropped.append(
+                f"select file_no, record, outcome, {n_cells} from ({source.table.dropped})"
+            )
+    return {
+        "row_origins": f"select * from ({' union all '.join(origins)}) "
+        "as o (source_no, row_no, file_no, record, lacks_path, is_counted)",
+        "dropped_rows": f"select * from ({' union all '.join(dropped)}) "
+        "as d (file_no, record, outcome, n_cells)",
+    }
 
 
 def _shared_cells(manifest: Manifest, stored: Stored) -> str:
@@ -99,10 +181,11 @@ def _shared_cells(manifest: Manifest, stored: Stored) -> str:
         own |= {name for task in manifest.tasks for name in task.one_hot_columns.values()}
         own |= {*spec.columns.values(), *marks.columns.values(), *spec.item, *marks.item}
         skipped = set(map(fold, own)) - (declared - {fold(spec.span or "")})
-        pairs = {n: n for n in stored.items.columns if fold(n) not in skipped and table.find(n)}
+        both = set(map(fold, table.columns)) - skipped
+        pairs = {name: name for name in stored.items.columns if fold(name) in both}
         if shapes.is_row_per_rating(manifest):
             for task in manifest.tasks_in("gold"):
-                if (name := spec.columns.get(task.name)) and table.find(name):
+                if (name := spec.columns.get(task.name)) and fold(name) in map(fold, table.columns):
                     pairs[name] = task.column
                     declared.add(fold(name))
     parts = []
@@ -122,10 +205,9 @@ def _shared_cells(manifest: Manifest, stored: Stored) -> str:
 
 
 def adapter_views(manifest: Manifest, stored: Stored, *, is_portable: bool) -> dict[str, str]:
-    queries = (
-        _item_rows(manifest),
-        _annotation_rows(manifest, stored, is_portable),
-        _label_cells(manifest, stored),
-        _shared_cells(manifest, stored),
-    )
-    return dict(zip(NAMES, queries, strict=True))
+    return _ledger_views(manifest, stored) | {
+        "item_rows": _item_rows(manifest),
+        "annotation_rows": _annotation_rows(manifest, stored, is_portable),
+        "label_cells": _label_cells(manifest, stored),
+        "shared_cells": _shared_cells(manifest, stored),
+    }

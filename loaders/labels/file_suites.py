@@ -8,13 +8,13 @@ from typing import Any
 from unicodedata import normalize
 
 from ...manifest.model import Manifest
-from ...manifest.sections import Annotations, KeyedFile, Predictions, Task
+from ...manifest.sections import NA_MARKERS, Annotations, KeyedFile, Predictions, Task
 from ...text import fold
 from ...warehouse.label_keys import label_keys
 from ...warehouse.rows import Rows
 from ..files.delimited import sniff
 from ..files.one_file import format_of
-from ..files.reader import Reader, is_data
+from ..files.reader import Reader, why_not_data
 from ..sources.folders import Located
 from .shapes import is_row_per_rating, wanted_columns
 from .store import with_default_key
@@ -67,11 +67,16 @@ def _labels(manifest: Manifest, role: str, spec: KeyedFile, task: Task, column: 
         written.append("")
     keys = label_keys([*written, *spec.map.values()])
     written += [old for old, new in spec.map.items() if keys[new] in map(keys.get, written)]
+    gaps = [
+        *spec.missing,
+        *(m for m in NA_MARKERS if task.labels and fold(m) not in map(fold, written)),
+        "",
+    ]
     if task.multi:
         yield f"the labels of {column}, whose cells hold several"
     elif task.labels:
         check = "schema.prediction_vocabulary" if role == "predictions" else "schema.vocabulary"
-        regex = _pattern([*written, *spec.missing, ""])
+        regex = _pattern([*written, *gaps])
         yield _expect(check, "column_values_to_match_regex", column=column, regex=regex)
     elif task.scale != "nominal":
         yield f"the labels of {column}, which are any number"
@@ -80,12 +85,17 @@ def _labels(manifest: Manifest, role: str, spec: KeyedFile, task: Task, column: 
         if is_row_per_rating(manifest):
             yield f"whether every item has a {column}, as an item has several rows"
         else:
-            yield from _filled("schema.gold_complete", column, _pattern([*spec.missing, ""]))
+            yield from _filled("schema.gold_complete", column, _pattern(gaps))
 
 
 def _answered_once(key: list[str], column: str, task: Task, spec: KeyedFile) -> dict[str, Any]:
     """A row that gives no answer repeats nothing."""
     cell, markers = {"column": {"name": column}}, [*spec.missing, *task.annotators_may_use]
+    markers += [
+        marker
+        for marker in NA_MARKERS
+        if task.labels and fold(marker) not in map(fold, task.labels)
+    ]
     ignored = sorted({form for m in markers for form in (m, m.lower(), m.upper(), m.title())})
     tests = [
         cell | {"type": "nullity", "is_null": False},
@@ -139,8 +149,8 @@ def _reading(reader: Reader, file: Located, spec: KeyedFile) -> dict[str, Any] |
     """How pandas gets the rows that the loader got, if one call can."""
     relation, kind = reader.relations[file.path], format_of(file.name, spec)
     is_large = file.path.stat().st_size > MAX_SCANNED_BYTES
-    dropped = f"from {relation.sql} where not ({is_data(relation.columns)}) limit 1"
-    is_rewritten = kind == "json" or relation.has_lines or spec.encoding != "utf-8"
+    dropped = f"from {relation.sql} where {why_not_data(relation.columns)} is not null limit 1"
+    is_rewritten = kind == "json" or relation.is_rewritten or spec.encoding != "utf-8"
     if is_rewritten or (not is_large and reader.count(dropped)):
         return None
     if kind in TYPED_READERS:
@@ -159,7 +169,7 @@ def _suite(
     reader: Reader, role: str, spec: KeyedFile, file: Located, n_files: int
 ) -> dict[str, Any]:
     read, columns = None, reader.relations[file.path].columns
-    if spec.explode or spec.export or any(spec.skip.values()):
+    if spec.stack or spec.explode or spec.export or any(spec.skip.values()):
         found = ["everything, as `explode`, `export` or `skip` decides which rows count"]
     elif read := _reading(reader, file, spec):
         found = list(_expectations(reader.release.manifest, role, spec, columns))

@@ -2,12 +2,14 @@
 
 from ...errors import InputError
 from ...manifest.sections import KeyedFile
-from ..files.columns import Plan, Table
+from ..files.columns import Table, tags
 from ..files.reader import Reader
 from . import shapes
+from .joined import joined
+from .store import Stored, keyed_plan
 
 
-def store_gated_text(reader: Reader, path: str) -> None:
+def store_gated_text(reader: Reader, stored: Stored, path: str) -> None:
     """Join gated text by item. Nothing from the file, not even an id, goes into a message."""
     manifest = reader.release.manifest
     items = manifest.item_file
@@ -16,21 +18,22 @@ def store_gated_text(reader: Reader, path: str) -> None:
 
     def shape(table: Table) -> str:
         span = table.find(items.span) if items.span else None
-        return (
+        rows = (
             f"select {shapes.item_key(table, spec, manifest)} as item_id, "
             f"{joined_text([table.column(name) for name in texts])} as text, "
-            f"nullif({span or 'cast(null as varchar)'}, '') as span from {table.sql}"
+            f"nullif({span or 'cast(null as varchar)'}, '') as span, {tags()} from {table.sql}"
         )
+        return joined(rows, "text, span", "text is null")
 
-    table = reader.store(Plan("_gated", spec, "gated text", [*items.item, *texts], shape))
-    reader.connection.execute("""
-        insert into gated_texts select g.* from _gated as g semi join items using (item_id)
-        where g.text is not null
-        qualify row_number() over (partition by g.item_id order by g.rowid) = 1""")
-    n_stored = reader.count("from gated_texts")
-    if not n_stored:
+    plan = keyed_plan(reader.release, "_gated", spec, "gated text", shape, stored.shared_ids)
+    table = reader.store(plan._replace(wanted=[*items.item, *texts]))
+    stored.others.append(table)
+    reader.connection.execute("insert into gated_texts from _gated")
+    if not table.n_rows:
         raise InputError(f"{table.name}: no row has both text and the id of an item in the release")
-    if n_left := reader.count("from _gated") - n_stored:
+    if n_left := reader.count(
+        f"from ({table.dropped}) where outcome not in ('blank', 'repeated header')"
+    ):
         note = "rows have no text, repeat an item or name none of the release's"
         reader.release.notes["unmatched", table.name] = (n_left, note)
 

@@ -1,9 +1,9 @@
-"""Read the column that says in which order ratings were made."""
+"""Read the columns of numbers and dates that come with ratings."""
 
 from ...errors import InputError
 from ...manifest.sections import Annotations
 from ...warehouse.quoting import identifier, literal
-from ..files.columns import Table
+from ..files.columns import StoredTable
 
 ZONE_HOURS = {"PST": -8, "PDT": -7, "UTC": 0, "GMT": 0}
 """The zones that Mechanical Turk and `date` write."""
@@ -19,12 +19,19 @@ def _parsed(cell: str, patterns: list[str]) -> str:
     return f"epoch(try_strptime({cell}, [{', '.join(map(literal, patterns))}]))"
 
 
-def order_key(table: Table, spec: Annotations, *, is_portable: bool) -> str:
+def numbers_in(table: StoredTable, spec: Annotations, cell: str) -> str:
+    """SQL for a column's numbers. "1,200" is read by the decimal mark that the column uses."""
+    marked = f"select min(decimal_mark({cell})) from {table.sql} where contains({cell}, ',')"
+    mark = spec.decimal_mark or (table.first_row(marked) or [None])[0] or "."
+    return f"number_in({cell}, '{mark}')"
+
+
+def order_key(table: StoredTable, spec: Annotations, *, is_portable: bool) -> str:
     """SQL for a number that sorts as the column does, by the one reading that fits every cell."""
     if not spec.order:
         return "cast(null as double)"
     cell = f"stripped({identifier(spec.order)})"
-    readings = {"numbers": f"as_number({cell})", "ISO": f"iso_seconds({cell})"}
+    readings = {"numbers": numbers_in(table, spec, cell), "ISO": f"iso_seconds({cell})"}
     if spec.order_format:
         readings = {"as declared": _parsed(cell, [spec.order_format])}
     elif is_portable:

@@ -4,16 +4,17 @@ Each function writes a SELECT over a Table. The release's own columns are kept, 
 manifest names appear under those names.
 """
 
-from dataclasses import replace
+import json
 
 from ...errors import InputError
 from ...manifest.model import Manifest
-from ...manifest.sections import Annotations, Items, KeyedFile, Predictions, Task
+from ...manifest.sections import NA_MARKERS, Annotations, Items, KeyedFile, Predictions, Task
 from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
-from ..files.columns import Table
-from ..files.reader import REFUSAL
+from ..files.columns import LACKS_PATH, LEFT_OUT, N_LEFT_OUT, TAGS, Table, left_out, refuse, tags
 
+SPLIT_KEY = "labelaudit item"
+"""The column that holds the key, once ids that splits share have been told apart."""
 MAX_VOTES = 100_000
 ONLY_ONE_FILE = ' If only one file has it, give the task `files = ["gold"]` or `["annotations"]`.'
 
@@ -21,6 +22,7 @@ ONLY_ONE_FILE = ' If only one file has it, give the task `files = ["gold"]` or `
 def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
     """Every name that a section might look for, which is how its header row is recognised."""
     names = [*spec.item, *spec.explode, *spec.skip]
+    names += [name for stacked in spec.stack.values() for name in stacked]
     names += [spec.columns.get(task.name, task.column) for task in manifest.tasks]
     names += [name for task in manifest.tasks for name in task.one_hot_columns.values()]
     if isinstance(spec, Items):
@@ -39,11 +41,9 @@ def described_columns(manifest: Manifest, spec: Items) -> list[str]:
     return [*spec.text, *spec.slice_columns, *filter(None, others)]
 
 
-def refuse(table: Table, message: str, *details: str) -> str:
-    return f"error(concat({', '.join([literal(f'{REFUSAL}{table.name}: {message}'), *details])}))"
-
-
 def item_key(table: Table, spec: KeyedFile, manifest: Manifest) -> str:
+    if SPLIT_KEY in table.columns:
+        return identifier(SPLIT_KEY)
     parts = [table.column(name) for name in spec.item]
     if len(parts) > 1:
         escaped = [f"replace(replace(coalesce({p}, ''), '%', '%25'), '|', '%7C')" for p in parts]
@@ -54,44 +54,6 @@ def item_key(table: Table, spec: KeyedFile, manifest: Manifest) -> str:
     owner = manifest.item_file
     is_text = set(map(fold, owner.item)) & set(map(fold, owner.text))
     return f"left(md5({key}), 16)" if is_text else key
-
-
-def exploded(table: Table, spec: KeyedFile) -> Table:
-    """A row for each element of the list or object columns, which run in parallel."""
-    if not spec.explode:
-        return table
-    lists, keys = {}, {}
-    for name in spec.explode:
-        cell = table.column(name)
-        is_object = f"starts_with(ltrim({cell}), '{{') and json_valid({cell})"
-        split = f"string_split({cell}, {literal(spec.list_separator)})"
-        if not spec.list_separator:
-            message = f"{name!r} is not a list; give the `list_separator` between its values"
-            split = f"if({cell} != '', {refuse(table, message)}, null)"
-        lists[name] = (
-            f"case when {is_object} then json_extract_string({cell}, '$.*') "
-            f"else coalesce(parsed_list({cell}), list_transform({split}, lambda v: trim(v))) end"
-        )
-        keys[f"{name}._key"] = (
-            f"case when {is_object} then json_keys({cell}) "
-            f"else cast(range(1, len({lists[name]}) + 1) as varchar[]) end"
-        )
-    added = lists | keys
-    kept = [own for own in table.columns if fold(own) not in set(map(fold, added))]
-    selected = [
-        *map(identifier, kept),
-        *(f"unnest({v}) as {identifier(n)}" for n, v in added.items()),
-    ]
-    lengths = ", ".join(f"coalesce(len({values}), 0)" for values in lists.values())
-    uneven = refuse(
-        table, "the lists differ in length for item ", table.find(spec.item[0]) or "'?'"
-    )
-    sql = (
-        f"(select {', '.join(selected)} from {table.sql} "
-        f"where if(least({lengths}) = greatest({lengths}), true, {uneven}))"
-    )
-    prefixes = [f"{name}." for name in spec.explode]
-    return replace(table, sql=sql, columns=[*kept, *added], prefixes=prefixes + table.prefixes)
 
 
 def skip_condition(table: Table, spec: KeyedFile) -> str | None:
@@ -136,17 +98,33 @@ def label_columns(
     return found
 
 
-def _select(table: Table, named: dict[str, str], *, keep_own: bool = True) -> str:
+def _or_plain(table: Table, value: str) -> tuple[str, str]:
+    """A label at a dotted path, and whether the path is absent. A plain cell is its own label."""
+    if value not in table.paths:
+        return value, "false"
+    outer, key = table.paths[value]
+    is_plain = f"not regexp_matches({outer}, '^\\s*[{{{'[' if key.isdigit() else ''}]')"
+    lacks_key = f"not contains({outer}, {literal(json.dumps(key, ensure_ascii=False))})"
+    value = f"if({is_plain}, {outer}, {value})"
+    return value, f"coalesce({value} is null and is_filled({outer}) and {lacks_key}, false)"
+
+
+def _select(
+    table: Table, named: dict[str, str], labels: dict[str, str], *, keep_own: bool = True
+) -> str:
     """The named columns, with the table's own after them; one whose name is taken gets a suffix."""
+    found = {name: _or_plain(table, value) for name, value in labels.items()}
+    named = named | {name: value for name, (value, _) in found.items()}
     selected = {fold(name): (name, value) for name, value in named.items()}
     for own in table.columns if keep_own and table.keeps_own_columns else ():
-        if selected.get(fold(own), ("", ""))[1] != identifier(own):
+        if own != SPLIT_KEY and selected.get(fold(own), ("", ""))[1] != identifier(own):
             name = own
             while fold(name) in selected or fold(name) == "rowid":
                 name += "_1"
             selected[fold(name)] = (name, identifier(own))
     listed = ", ".join(f"{value} as {identifier(name)}" for name, value in selected.values())
-    return f"select {listed} from {table.sql}"
+    lacks_path = " or ".join(["false", *(lacks for _, lacks in found.values())])
+    return f"select {listed}, {tags({LACKS_PATH: lacks_path})} from {table.sql}"
 
 
 def is_row_per_rating(manifest: Manifest) -> bool:
@@ -156,8 +134,8 @@ def is_row_per_rating(manifest: Manifest) -> bool:
         return False
     if (marks.sheet, marks.records) != (items.sheet, items.records):
         return False
-    keys = [name.split(".")[0] for name in marks.item]
-    return not marks.explode or bool(set(keys) & set(marks.explode))
+    is_inside = (f"{key}.".startswith(f"{name}.") for key in marks.item for name in marks.explode)
+    return not marks.explode or any(is_inside)
 
 
 def items(table: Table, manifest: Manifest) -> str:
@@ -166,16 +144,16 @@ def items(table: Table, manifest: Manifest) -> str:
     named |= {name: table.column(name) for name in described_columns(manifest, spec)}
     labels = label_columns(table, spec, manifest.tasks_in("gold"))
     if not is_row_per_rating(manifest):
-        return _select(table, named | labels)
-    values = [
-        f"min(nullif({value}, '')) as {identifier(name)}"
-        for name, value in (named | labels).items()
-        if name != "item_id"
-    ]
-    key = named["item_id"]
+        return _select(table, named, labels)
+    key = named.pop("item_id")
+    named |= {name: _or_plain(table, value)[0] for name, value in labels.items()}
+    values = [f"min(nullif({value}, '')) as {identifier(name)}" for name, value in named.items()]
+    # Files that are splits may each start their ids again.
+    groups = [key, named[spec.split_column or ""]] if isinstance(spec.path, dict) else [key]
     return (
-        f"select {', '.join([f'{key} as item_id', *values])} from {table.sql} "
-        f"where {key} != '' group by {key} order by 1"
+        f"select {', '.join([f'{key} as item_id', *values, tags(TAGS)])} from {table.sql} as rated "
+        f"where rated.{LEFT_OUT} is null and ({key} >= '!' or is_filled({key})) "
+        f"group by {', '.join(groups)} order by 1"
     )
 
 
@@ -197,7 +175,7 @@ def annotations(table: Table, manifest: Manifest) -> str:
     )
     for name in filter(None, [spec.order, spec.confidence, *groups]):
         named[name] = table.column(name, inner_first=True)
-    return _select(table, named | label_columns(table, spec, tasks))
+    return _select(table, named, label_columns(table, spec, tasks))
 
 
 def _wide(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
@@ -207,34 +185,69 @@ def _wide(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
         raise InputError(
             'several columns for each annotator need a `pattern`, as "{task}_{annotator}"'
         )
-    selected = [f"{key} as item_id", f"unnest([{literals(spec.annotators)}]) as annotator"]
-    for name in fields:
-        pattern = spec.pattern.replace("{task}", name)
-        cells = [table.column(pattern.replace("{annotator}", who)) for who in spec.annotators]
-        selected.append(f"unnest([{', '.join(cells)}]) as {identifier(name)}")
-    is_rated = " or ".join(
-        "true" if task.empty else f"is_filled({identifier(task.column)})" for task in tasks
-    )
-    return f"select * from (select {', '.join(selected)} from {table.sql}) where {is_rated}"
+    cells = {
+        name: [
+            table.column(spec.pattern.replace("{task}", name).replace("{annotator}", who))
+            for who in spec.annotators
+        ]
+        for name in fields
+    }
+    is_rated = [
+        " or ".join(
+            "true" if task.empty else f"coalesce(is_filled({cells[task.column][place]}), false)"
+            for task in tasks
+        )
+        for place in range(len(spec.annotators))
+    ]
+    # Most cells of a sparse file are empty, so one last row, with no annotator, counts them all.
+    selected = [f"{key} as item_id", f"unnest([{literals(spec.annotators)}, null]) as annotator"]
+    selected += [f"unnest([{', '.join(own)}]) as {identifier(name)}" for name, own in cells.items()]
+    unrated = left_out(("annotator is null", "missing"))
+    unrated[N_LEFT_OUT] = f"if(annotator is null, {len(is_rated)} - _n_rated, 1)"
+    return f"""
+        select item_id, annotator, {", ".join(map(identifier, fields))}, {tags(unrated)}
+        from (
+            select {", ".join(selected)}, {tags()},
+                unnest(_rated) as _is_rated, len(list_filter(_rated, lambda r: r)) as _n_rated
+            from (select *, [{", ".join(is_rated)}] as _rated from {table.sql})
+        )
+        where coalesce(_is_rated, _n_rated < {len(is_rated)})"""
 
 
 def _counts(table: Table, spec: Annotations, tasks: list[Task], key: str) -> str:
     if len({task.column for task in tasks}) > 1:
         raise InputError('vote counts fill one task; give the others `files = ["gold"]`')
-    counts = ", ".join(table.column(name) for name in spec.counts.values())
+    cells = [table.column(name) for name in spec.counts.values()]
+    counts = f"""(
+        select {key} as item_id, unnest([{literals(spec.counts)}]) as label, {tags()},
+            unnest([{", ".join(f"if({LEFT_OUT} is null, stripped({c}), null)" for c in cells)}])
+                as written
+        from {table.sql})"""
+    # A count is whole, so "1,000" and "1.000" are a thousand, unless every count ends that way.
+    (has_decimals,) = table.first_row(f"""
+        select bool_and(regexp_full_match(written, '\\d+[.,]000'))
+            and (bool_or(starts_with(written, '0')) or bool_and(contains(written, '.')))
+        from {counts} where written != ''""") or [False]
+    mark = (
+        "if(contains(written, ','), ',', '.')"
+        if has_decimals
+        else "if(contains(written, ','), '.', ',')"
+    )
+    markers = literals([*spec.missing, *NA_MARKERS, ""])
     message = f"a vote count must be a whole number from 0 to {MAX_VOTES:,}; see item "
+    unvoted = left_out(("n_votes = 0", "missing")) | {N_LEFT_OUT: "0"}
     return f"""
-        select item_id, cast(null as varchar) as annotator, label as {identifier(tasks[0].column)}
+        select item_id, cast(null as varchar) as annotator, label as {identifier(tasks[0].column)},
+            {tags(unvoted)}
         from (
-            select item_id, label, unnest(range(case
-                when coalesce(stripped(written), '') = '' then 0
-                when as_number(written) between 0 and {MAX_VOTES} and as_number(written) % 1 = 0
-                    then cast(as_number(written) as bigint)
-                else {refuse(table, message, "item_id")} end))
+            select *, unnest(range(greatest(n_votes, 1)))
             from (
-                select {key} as item_id, unnest([{literals(spec.counts)}]) as label,
-                    unnest([{counts}]) as written
-                from {table.sql}
+                select *, number_in(written, {mark}) as number, case
+                    when number between 0 and {MAX_VOTES} and number % 1 = 0
+                        then cast(number as bigint)
+                    when lower(coalesce(written, '')) in ({markers.lower()}) then 0
+                    else {refuse(message, "item_id")} end as n_votes
+                from {counts}
             )
         )"""
 
@@ -244,7 +257,7 @@ def predictions(table: Table, spec: Predictions, manifest: Manifest, default_nam
     if spec.systems:
         named["system"] = f"unnest([{literals(spec.systems)}])"
         named[manifest.tasks[0].column] = f"unnest([{', '.join(map(table.column, spec.systems))}])"
-        return _select(table, named, keep_own=False)
+        return _select(table, named, {}, keep_own=False)
     names = (
         [spec.system]
         if "system" in spec.model_fields_set
@@ -259,6 +272,5 @@ def predictions(table: Table, spec: Predictions, manifest: Manifest, default_nam
     # A file of nothing but scores is a scorer's; any other column may be misnamed labels.
     if not labels and not (spec.score or (score and len(table.columns) <= len(spec.item) + 2)):
         labels = label_columns(table, spec, manifest.tasks[:1])
-    if score and score not in labels.values():
-        named["_score"] = score
-    return _select(table, named | labels, keep_own=False)
+    scores = {"_score": score} if score and score not in labels.values() else {}
+    return _select(table, named | scores, labels, keep_own=False)

@@ -1,13 +1,43 @@
 """The manifest's own statements, as rows of base tables."""
 
+import re
 from collections.abc import Iterator
 
 from ...errors import InputError
 from ...manifest.model import ANNOTATIONS, Manifest
-from ...manifest.sections import KeyedFile, Task
+from ...manifest.sections import NA_MARKERS, KeyedFile, Predictions, Task
 from ...text import fold
 from ...warehouse.label_keys import label_keys
 from ...warehouse.rows import Rows
+
+WITHHELD = "\x15"
+"""Stands in for the cells of a file or split that leaves a multi-valued column wholly empty."""
+
+
+def _value_pattern(manifest: Manifest, task: Task) -> str | None:
+    """A regex for each value of a cell, if some declared value holds the separator.
+
+    The SQL first turns each separator into the character 31.
+    """
+    separator = task.separator.strip() or task.separator
+    files = filter(None, [manifest.gold, manifest.annotations, *manifest.predictions])
+    spelt = {*task.labels, *task.map, *task.annotators_may_use, *(x for f in files for x in f.map)}
+    wholes = [
+        r"\s*\x1f\s*".join(r"\s+".join(map(re.escape, part.split())) for part in x.split(separator))
+        for x in sorted(spelt, key=lambda value: (-len(value), value))
+        if task.multi and separator in x
+    ]
+    return rf"(?i)\s*({'|'.join(wholes)}|[^\x1f]*)\s*(?:\x1f|$)" if wholes else None
+
+
+def _gap_markers(manifest: Manifest, spec: KeyedFile, task: Task) -> dict[str, bool | None]:
+    """Whether each of NA and its like is a gap. None means that the user must be asked."""
+    if task.labels or task.scale != "nominal":
+        return dict.fromkeys(NA_MARKERS, True)
+    own = [manifest.gold, manifest.annotations] if isinstance(spec, Predictions) else [spec]
+    if any(section and "missing" in section.model_fields_set for section in own):
+        return {}
+    return dict.fromkeys(NA_MARKERS, True if isinstance(spec, Predictions) else None)
 
 
 def _ancestry(manifest: Manifest, task: Task) -> Iterator[tuple[Task, list[str]]]:
@@ -41,7 +71,7 @@ def _task_tables(manifest: Manifest) -> dict[str, Rows]:
                 "scale": task.scale,
                 "is_open": not task.labels,
                 "is_required": task.required,
-                "is_blank_none": bool(task.when) or task.empty is not None,
+                "value_pattern": _value_pattern(manifest, task),
                 "n_conditions": len(steps) + len(task.asked_in),
                 "parent": f"{steps[0][0].name} = {' or '.join(steps[0][1])}" if steps else None,
             }
@@ -89,9 +119,22 @@ def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
             if keys[label] in usual or not task.labels:
                 pairs.append((written, usual.get(keys[label], label)))
                 mapped.add(written)
-        place = {"source_no": source_no, "question_no": question_no}
-        holding = {keys[written]: (written, label) for written, label in pairs}
-        rows += [place | {"spelling": x, "label": label} for x, label in holding.values()]
+        holding = [
+            *((x, None, is_gap) for x, is_gap in _gap_markers(manifest, spec, task).items()),
+            *((written, label, False) for written, label in pairs),
+            *((marker, None, True) for marker in (*spec.missing, WITHHELD) if marker.strip()),
+        ]
+        keys = label_keys(written for written, _, _ in holding)
+        rows += {
+            keys[x]: {
+                "source_no": source_no,
+                "question_no": question_no,
+                "spelling": x,
+                "label": label,
+                "is_missing": is_missing,
+            }
+            for x, label, is_missing in holding
+        }.values()
     for written in spec.map.keys() - mapped:
         raise InputError(
             f"`map` sends {written!r} to {spec.map[written]!r}, which is no task's label"
@@ -129,7 +172,9 @@ def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Ro
     sources, spellings = [], []
     for number, (spec, role, file) in enumerate(zip(sections, roles, files, strict=True)):
         if spec:
-            sources.append({"source_no": number, "role": role, "file": file})
+            sources.append(
+                {"source_no": number, "role": role, "file": file, "decimal_mark": spec.decimal_mark}
+            )
             spellings += _spellings(manifest, number, spec)
     return _task_tables(manifest) | {
         "sources": sources,

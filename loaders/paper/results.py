@@ -85,7 +85,7 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
     tasks = {fold(name): name for task in manifest.tasks for name in task.names}
     wanted = [*KNOWN, *KNOWN.values(), *spec.columns.values()]
     read = reader.rows(spec, "results", wanted)
-    headers = {header: _column_name(header, spec) for _, row in read for header in row}
+    headers = {header: _column_name(header, spec) for _, row, _ in read for header in row}
     names = list(headers.values())
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"{read[0][0]}: two columns both mean {repeated!r}")
@@ -94,12 +94,13 @@ def _table(reader: Reader, spec: Results, first_number: int) -> Rows:
             raise InputError(f"{read[0][0]}: the table has no 'system' column")
         headers[next(iter(headers))] = "system"
     described, numbers, system = [], [], ""
-    for place, row in read:
+    for place, row, account in read:
         cells = {headers[h]: cell for h, cell in row.items() if cell.lower() not in BLANKS}
         scores = {name: cell for name, cell in cells.items() if name not in DESCRIPTORS}
         # A system's name often stands only on the first of its rows.
         system = cells.get("system", system)
         if not scores:
+            account.left_out["missing"] += 1
             continue
         if not system:
             raise InputError(f"{place}: the row names no system")

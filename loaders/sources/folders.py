@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...manifest.model import Manifest
 
+LFS_POINTER = b"version https://git-lfs"
+
 
 class Located(NamedTuple):
     name: str

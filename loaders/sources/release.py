@@ -1,6 +1,7 @@
 """Find a release's manifest, and the files that it names."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from ...errors import InputError, nearest
@@ -54,16 +55,26 @@ class Release:
         return self.find(name, role)[0].path
 
     def find(self, name: str, role: str) -> list[Located]:
+        if (role, name) in self.used and name not in self.named_by_user:
+            return [Located(name, self.used[role, name])]
         found = self._local(name, role) or self._remote(name, role)
         for located in found:
             self.used[role, located.name] = located.path
         return found
 
+    def _short_name(self, path: Path) -> str:
+        """A file's own name, after as many folders as tell it from the other inputs."""
+        others = [*map(Path, self.named_by_user), *self.used.values()]
+        others = [other.resolve().parts for other in others if other.resolve() != path.resolve()]
+        parts = path.resolve().parts[:-1] + (path.name,)
+        depth = next(n for n in count(1) if all(other[-n:] != parts[-n:] for other in others))
+        return "/".join(parts[-depth:])
+
     def _local(self, name: str, role: str) -> list[Located]:
         if name in self.named_by_user:
             if not Path(name).is_file():
                 raise InputError(f"{name}: no such file")
-            return [Located(Path(name).name, Path(name))]
+            return [Located(self._short_name(Path(name)), Path(name))]
         if name.startswith(("http://", "https://")):
             return []
         may_download = self.manifest.remote is not None and self.data is None

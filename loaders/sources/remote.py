@@ -18,12 +18,11 @@ from rich.progress import DownloadColumn, Progress
 
 from ...errors import InputError
 from ...manifest.model import Manifest
-from .folders import sha256
+from .folders import LFS_POINTER, sha256
 
 MAX_DOWNLOAD_BYTES = 20 << 30
 MAX_METADATA_BYTES = 16 << 20
 SLOWEST_BYTES_PER_SECOND = 1024
-LFS_POINTER = b"version https://git-lfs"
 SERVICES = {
     "github_api": ("GITHUB_API_URL", "https://api.github.com", "GITHUB_TOKEN"),
     "github_raw": (

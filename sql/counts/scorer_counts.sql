@@ -18,7 +18,8 @@ kinds as (
     select
         scorer,
         count(distinct output) <= 20 as is_categorical,
-        count(as_number(output)) = count(*) as is_numeric
+        count(as_number(output)) = count(*) as is_numeric,
+        coalesce(min(decimal_mark(output)), '.') as mark
     from outputs
     group by scorer
 )
@@ -28,8 +29,8 @@ select
     l.label as gold,
     case when k.is_categorical then o.output end as output,
     count(*) as n_items,
-    avg(case when k.is_numeric then as_number(o.output) end) as mean_output,
-    var_pop(case when k.is_numeric then as_number(o.output) end) as output_variance
+    avg(case when k.is_numeric then number_in(o.output, k.mark) end) as mean_output,
+    var_pop(case when k.is_numeric then number_in(o.output, k.mark) end) as output_variance
 from outputs as o
 inner join kinds as k using (scorer)
 inner join item_gold as g using (item_no)

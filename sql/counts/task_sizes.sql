@@ -20,8 +20,8 @@ scales as (
 ),
 
 pool as (
-    select count(*) as n_annotators from raters
-    where not is_system
+    select count(distinct rater_no) as n_annotators from rating_groups
+    where rater_no != nobody()
 )
 
 select

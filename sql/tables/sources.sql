@@ -1,4 +1,5 @@
 -- Where do labels come from?
--- Row: the item file, the annotations, or one predictions entry.
+-- Row: the item file, the annotations, or one file of predictions.
+-- .decimal_mark: the one that the manifest declares
 -- .role: gold, items (an item file without labels), annotations or predictions
-create table sources (source_no integer, role varchar, file varchar)
+create table sources (source_no integer, role varchar, file varchar, decimal_mark varchar)

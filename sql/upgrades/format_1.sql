@@ -22,7 +22,8 @@ create view claims as
 select *, rowid as claim_no from stored.claims;
 
 create view item_rows as
-select 0 as source_no, * rename (cell_key as slice_values) from stored.item_rows;
+select 0 as source_no, * rename (cell_key as slice_values), false as is_gathered
+from stored.item_rows;
 
 create view combination_slices as
 select c.cell_no as combination_no, c.slice_no, s.dimension, s.slice, null as n_items
@@ -43,3 +44,21 @@ select * rename (profile_no as pattern_no) from stored.profile_votes;
 
 create view vote_patterns as
 select * rename (profile_no as pattern_no) from stored.profile_majorities;
+
+create view sources as
+select *, null as decimal_mark from stored.sources;
+
+create view questions as
+select * exclude (is_blank_none), null as value_pattern from stored.questions;
+
+create view declared_spellings as
+select *, false as is_missing from stored.declared_spellings;
+
+create view fault_counts as
+select c.*, dense_rank() over (order by c.role, c.file) as source_no from stored.fault_counts as c;
+
+create view fault_examples as
+select
+    e.*, null::bigint as line, null::bigint as record,
+    dense_rank() over (order by e.role, e.file) as source_no, null::integer as file_no
+from stored.fault_examples as e;

@@ -11,7 +11,7 @@ select
     examples as found,
     format(
         '{} has {} with no {}, left out of all figures.', file, counted(n_rows, 'row'), subject
-    ) as message
+    ) || see_place(place) as message
 from faults
 where fault = 'missing_key'
 order by n_rows desc, key asc

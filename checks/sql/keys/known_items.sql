@@ -14,8 +14,13 @@ select
         '{} names {} that the item file lacks, left out of gold-based figures.',
         f.file,
         counted(f.n_items, 'item')
-    ) as message,
-    if(s.partial_gold and f.role = 'annotations', 'info', 'error') as severity
+    ) || see_place(place) as message,
+    -- Gold may cover some of the annotated items on purpose, but not none of them.
+    if(
+        s.partial_gold and f.role = 'annotations'
+        and exists (select 1 from vote_counts as v where v.gold is not null and v.n_ratings > 0),
+        'info', 'error'
+    ) as severity
 from faults as f
 cross join settings as s
 where f.fault = 'unknown_item'

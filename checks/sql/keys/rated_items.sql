@@ -10,7 +10,7 @@ select
     n_items as value,
     'a rating for every item' as expected,
     examples as found,
-    format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item')) as message
+    format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item')) || see_place(place) as message
 from faults
 where fault = 'unrated_item'
 order by n_items desc, key asc

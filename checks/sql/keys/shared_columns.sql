@@ -10,7 +10,7 @@ select
     n_rows as value,
     concat('one ', subject, ' for each item') as expected,
     examples as found,
-    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row'))
+    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row')) || see_place(place)
         as message
 from faults
 where fault = 'column_conflict'

@@ -14,6 +14,6 @@ select
         file,
         counted(n_rows, 'row'),
         examples
-    ) as message
+    ) || see_place(place) as message
 from faults
 where fault = 'repeated_item'

@@ -16,7 +16,7 @@ select
         f.file,
         counted(f.n_rows, 'row'),
         if(s.repeated_ratings, '', ': ' || f.examples)
-    ) as message,
+    ) || see_place(place) as message,
     if(s.repeated_ratings and f.role = 'annotations', 'info', 'error') as severity
 from faults as f
 cross join settings as s

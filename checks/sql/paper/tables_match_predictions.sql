@@ -3,7 +3,8 @@
 -- Expect: <= 0
 -- See: report scores
 -- Rank: 3
--- Applies: exists (from printed_results join system_confusion using (task, system))
+-- Applies: exists (from printed_results as p join system_confusion as c
+--   on p.task = c.task and label_key(p.system) = label_key(c.system))
 -- Skipped: no printed system has predictions under the same name
 with scored as (
     unpivot system_scores
@@ -26,13 +27,13 @@ cells as (
     left join system_scores as w
         on
             r.task = w.task and r.dimension = w.dimension and r.slice = w.slice
-            and r.system = w.system
+            and label_key(r.system) = label_key(w.system)
             and r.aggregation = 'pooled' and coalesce(r.n = w.n_items, w.is_complete)
     left join scored as s
         on
             w.task = s.task and w.dimension = s.dimension and w.slice = s.slice
             and w.system = s.system and p.metric = s.metric
-    where r.system in (select c.system from system_confusion as c)
+    where label_key(r.system) in (select label_key(c.system) from system_confusion as c)
 )
 
 select

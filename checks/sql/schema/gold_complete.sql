@@ -16,7 +16,7 @@ select
         file,
         subject,
         counted(n_rows, 'item')
-    ) as message
+    ) || see_place(place) as message
 from faults
 where fault = 'missing_gold'
 order by n_rows desc, key asc

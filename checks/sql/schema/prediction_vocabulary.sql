@@ -14,7 +14,7 @@ select
     format(
         '{} has {} off the scale of {}, scored as wrong: {}.',
         file, counted(n_rows, 'answer'), subject, details
-    ) as message
+    ) || see_place(place) as message
 from faults
 where fault = 'off_scale' and role = 'predictions'
 order by value desc, key asc

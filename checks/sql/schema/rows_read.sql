@@ -1,4 +1,5 @@
--- Every row was read as it stands: none was padded, skipped or left unplaced.
+-- Every row was read as it stands: none was padded, skipped or left unplaced, and no id is in
+-- two splits.
 -- Severity: warning
 -- Expect: <= 0
 -- See: sql "from load_notes"
@@ -9,6 +10,6 @@ select
     'none' as expected,
     concat(n_rows, ' ', kind) as found,
     format('{}: {:,} {}.', file, n_rows, note) as message,
-    if(kind = 'skipped', 'info', 'warning') as severity
+    if(kind in ('skipped', 'restarted'), 'info', 'warning') as severity
 from load_notes
 order by key

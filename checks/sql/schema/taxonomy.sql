@@ -16,7 +16,7 @@ select
         f.subject, if(f.fault = 'missing_child', ' is empty on ', ' is filled on '),
         counted(f.n_rows, 'row'), ' of ', f.role,
         if(f.fault = 'missing_child', ' where ', ' without ') || q.parent, '.'
-    ) as message
+    ) || see_place(place) as message
 from faults as f
 inner join questions as q on f.subject = q.question
 where f.fault in ('missing_child', 'child_without_parent')

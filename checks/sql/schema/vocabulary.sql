@@ -11,7 +11,7 @@ select
     concat(details, ' on ', examples) as found,
     format(
         '{} has {} outside the labels of {}: {}.', file, counted(n_rows, 'value'), subject, details
-    ) as message
+    ) || see_place(place) as message
 from faults
 where fault = 'off_scale' and role != 'predictions'
 order by n_rows desc, key asc

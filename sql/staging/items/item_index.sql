@@ -3,5 +3,5 @@
 select i.*, c.combination_no
 from item_rows as i
 inner join slice_combinations as c using (slice_values)
-anti join repeated_items using (item_no)
+anti join alike_items as a on i.item_no = a.item_no and a.fault != 'alike_id'
 where i.item_id is not null

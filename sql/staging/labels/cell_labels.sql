@@ -22,8 +22,10 @@ with cell_answers as (
     from cell_values as v
     inner join tasks as t using (question_no)
     inner join questions as q using (question_no)
-    where t.category is not null and (q.is_blank_none or stripped(v.cell) != '')
+    where t.category is not null
     group by v.cell_no, v.role, t.task_no
+    -- An empty cell means no category. A missing value is no answer, unless a parent was answered.
+    having not bool_and(v.is_missing) or max(q.parent) is not null
 )
 
 select

@@ -7,7 +7,7 @@
 with declared_texts as (
     select
         source_no, question_no, label_key(spelling) as value_key,
-        min(as_number(spelling)) as number, min(label) as label
+        min(as_number(spelling)) as number, min(label) as label, bool_or(is_missing) as is_missing
     from declared_spellings
     group by source_no, question_no, label_key(spelling)
 ),
@@ -27,6 +27,8 @@ split_cells as (
             when d.value_key is not null then [c.cell]
             when regexp_matches(c.cell, '^\s*\[\s*\]\s*$') then ['']
             when parsed_list(c.cell) is not null then parsed_list(c.cell)
+            when q.value_pattern is not null
+                then regexp_extract_all(replace(c.cell, q.separator, chr(31)), q.value_pattern, 1)
             when q.separator is not null
                 then string_split(replace(c.cell, q.separator, chr(31)), chr(31))
             else [c.cell]
@@ -39,19 +41,52 @@ split_cells as (
             and label_key(c.cell) = d.value_key
 ),
 
+cell_parts as (
+    select
+        p.cell_no, p.source_no, p.role, p.question_no, p.cell, p.parts,
+        replace(coalesce(p.part, ''), chr(31), coalesce(q.separator, '')) as part
+    from (select *, unnest(parts) as part from split_cells) as p
+    inner join questions as q using (question_no)
+),
+
 written_values as (
     select
         cell_no, source_no, role, question_no, cell, array_length(parts) as n_values,
-        stripped(coalesce(part, '')) as written,
-        label_key(coalesce(part, '')) as value_key,
-        as_number(part) as number
-    from (select *, unnest(parts) as part from split_cells) as cell_parts
+        stripped(part) as written, label_key(part) as value_key, as_number(part) as plain_number
+    from cell_parts
+),
+
+-- "1,200" is read by the decimal mark that its column shows elsewhere. Beside whole numbers in the
+-- hundreds, its comma groups thousands.
+marked_values as (
+    select
+        v.*,
+        coalesce(
+            s.decimal_mark,
+            min(if(v.plain_number is null, null, decimal_mark(v.written))) over same_column,
+            max(if(regexp_matches(v.written, '^-?[0-9]{3}$'), '.', null)) over same_column
+        ) as mark
+    from written_values as v
+    inner join sources as s using (source_no)
+    window same_column as (partition by v.source_no, v.question_no)
+),
+
+read_values as (
+    select *, number_in(written, coalesce(mark, '.')) as number from marked_values
 )
 
 select
     v.cell_no, v.source_no, v.role, v.question_no, v.cell, v.written,
-    v.value_key = '' and d.label is null as is_empty,
-    d.value_key is not null and d.label is null as is_unscored,
+    coalesce(d.is_missing, false) as is_missing,
+    coalesce(d.is_missing or (v.value_key = '' and d.label is null), false) as is_empty,
+    coalesce(not d.is_missing and d.label is null, false) as is_unscored,
+    case
+        when d.value_key is not null then if(d.is_missing is null, 'class or gap', null)
+        when
+            q.is_open and q.scale != 'nominal' and v.mark is null and v.number is not null
+            and contains(v.written, ',')
+            then 'thousands or decimals'
+    end as ambiguity,
     case
         when v.n_values > 1 and q.separator is null then null
         when d.value_key is not null then d.label
@@ -60,7 +95,7 @@ select
         when q.scale = 'nominal' then v.value_key
         when q.scale != 'ratio' or v.number >= 0 then label_key(cast(v.number as varchar))
     end as label
-from written_values as v
+from read_values as v
 inner join questions as q using (question_no)
 left join declared_numbers as n using (source_no, question_no, number)
 left join declared_texts as d using (source_no, question_no, value_key)

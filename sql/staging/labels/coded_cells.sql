@@ -1,5 +1,5 @@
 -- What is each label cell, in numbers? Text keys are joined here, once.
--- Row: one label cell that has its keys. item_no is NULL if the item file lacks the item.
+-- Row: one label cell that has its keys. item_no is NULL if no item has that very id.
 -- Build: scratch
 select
     c.source_no,
@@ -10,6 +10,6 @@ select
     d.cell_no
 from label_cells as c
 inner join distinct_label_cells as d using (source_no, question_no, cell)
-left join raters as r on c.rater = r.rater and (c.role = 'predictions') = r.is_system
+left join rater_spellings as r on c.rater = r.written and c.role = r.role
 left join item_index as i using (item_id)
 where c.item_id is not null and c.rater is not null

@@ -2,7 +2,7 @@
 -- Row: one distinct cell of one column of one source.
 -- Build: scratch
 select
-    source_no, role, question_no, cell,
+    source_no, role, question_no, cell, count(*) as n_cells,
     cast(row_number() over (order by source_no, question_no, cell) as integer) as cell_no
 from label_cells
 group by source_no, role, question_no, cell

@@ -2,6 +2,7 @@
 -- Row: one such item.
 -- Build: stored
 -- Needs: rows
-select distinct item_no, item_id
-from orphan_rows
-where item_no is not null
+select item_no, min(item_id) as item_id
+from unmatched_rows
+where item_no < 0
+group by item_no

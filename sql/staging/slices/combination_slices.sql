@@ -8,8 +8,8 @@ with combinations as (
     group by combination_no, slice_values
     union all
     select distinct no_combination() as combination_no, '' as slice_values, 0 as n_items
-    from orphan_rows
-    where item_no is not null
+    from unmatched_rows
+    where item_no < 0
 ),
 
 written_values as (
