@@ -11,7 +11,6 @@ from pathlib import Path
 import labelaudit
 import pytest
 from labelaudit import InputError
-from labelaudit.loaders.metadata.licences import spdx_id
 from studies import keyed, one
 
 PIN, OTHER = "a" * 40, "b" * 40
@@ -184,26 +183,6 @@ def test_a_local_licence_file_and_card_conflict_only_within_a_scope(study):
         "data": "conflict",
     }
     assert one(built, "select spdx from licences where place = 'LICENSE'") == "MIT"
-
-
-def test_licence_names():
-    names = {
-        "CC BY 4.0": "CC-BY-4.0",
-        "CC BY–SA 4.0": "CC-BY-SA-4.0",
-        "Creative Commons BY 4.0": "CC-BY-4.0",
-        "https://creativecommons.org/licenses/by-nc/4.0/": "CC-BY-NC-4.0",
-        "Creative Commons Attribution-NonCommercial 4.0 International": "CC-BY-NC-4.0",
-        "CC0": "CC0-1.0",
-        "Apache License, Version 2.0": "Apache-2.0",
-        "Apache2.0": "Apache-2.0",
-        "The MIT License": "MIT",
-        "GPLv3": "GPL-3.0-only",
-        "odc-by": "ODC-By-1.0",
-        "BSD-3": "BSD-3-Clause",
-        "Creative Commons Attribution 4.0 and MIT": None,
-        "research only": None,
-    }
-    assert {name: spdx_id(name) for name in names} == names
 
 
 def test_files_beside_the_manifest_come_before_the_pinned_ones(server, study):

@@ -10,64 +10,11 @@ from ...errors import InputError
 from ...manifest.sections import Licence
 from ...warehouse.rows import Rows
 from ..sources.release import Release
+from .licence_names import spdx_id
+from .licence_texts import notice_id, text_id
 
 NO_LICENCE = {"none", "no licence", "no license", "missing"}
 LICENCE_FILES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "LICENCE.md", "COPYING")
-# Short names that have only one SPDX id.
-SHORT_NAMES = {
-    "cc0": "CC0-1.0",
-    "cc-zero-1.0": "CC0-1.0",
-    "odbl": "ODbL-1.0",
-    "odc-by": "ODC-By-1.0",
-    "pddl": "PDDL-1.0",
-    "bsd-2": "BSD-2-Clause",
-    "bsd-3": "BSD-3-Clause",
-}
-# Phrases that identify the full text of a common licence, the more specific first.
-TEXTS = {
-    r"permission is hereby granted, free of charge.*the above copyright notice": "MIT",
-    r"apache license,? version 2\.0": "Apache-2.0",
-    r"cc0 1\.0 universal": "CC0-1.0",
-    r"gnu affero general public license version 3": "AGPL-3.0-only",
-    r"gnu lesser general public license version 3": "LGPL-3.0-only",
-    r"gnu general public license version 3": "GPL-3.0-only",
-    r"gnu general public license version 2": "GPL-2.0-only",
-    r"mozilla public license,? version 2\.0": "MPL-2.0",
-    r"redistribution and use in source and binary forms.*neither the name": "BSD-3-Clause",
-    r"redistribution and use in source and binary forms": "BSD-2-Clause",
-    r"free and unencumbered software released into the public domain": "Unlicense",
-}
-CREATIVE_COMMONS = re.compile(
-    r"attribution([- ]non-?commercial)?([- ]share-?alike)?([- ]no-?deriv\w*)? "
-    r"(?:licen[sc]e )?(\d\.\d)"
-)
-
-
-def _creative_commons(text: str) -> str | None:
-    if found := CREATIVE_COMMONS.search(text):
-        parts = zip(("-NC", "-SA", "-ND"), found.groups(), strict=False)
-        return f"CC-BY{''.join(part for part, given in parts if given)}-{found[4]}"
-    return None
-
-
-def spdx_id(stated: str) -> str | None:
-    """The SPDX id that a name such as "CC BY 4.0" or "Apache License 2.0" stands for."""
-    from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
-
-    plain = re.sub(r"^.*creativecommons\.org/\w+/|/(deed|legalcode).*", "", stated.lower())
-    plain = re.sub(r"creative commons|^(?=by\b|zero\b)", "cc ", plain)
-    plain = re.sub(r"\b(the|licen[sc]e|version|international)\b|v(?=\d)|[,/_–-]", " ", plain)
-    dashed = "-".join(re.sub(r"(?<=[a-z]{3})(?=\d)", " ", plain).split())
-    # One name of several would hide the others.
-    spelt_out = None if re.search(r"\b(and|or)\b", plain) else _creative_commons(stated.lower())
-    for spelling in (stated, SHORT_NAMES.get(dashed, dashed), f"{dashed}.0", spelt_out or ""):
-        try:
-            found = str(canonicalize_license_expression(spelling))
-        except InvalidLicenseExpression:
-            continue
-        if "LicenseRef-" not in found:
-            return " OR ".join(sorted(re.sub(r"(GPL-\d\.\d)$", r"\1-only", found).split(" OR ")))
-    return None
 
 
 def _head(path: Path) -> str:
@@ -102,11 +49,7 @@ def _card_licence(card: dict[str, Any]) -> str:
 def _file_licence(path: Path) -> str:
     if (card := _card(path)) is not None:
         return _card_licence(card)
-    text = " ".join(_head(path)[:3000].lower().split())
-    found = (spdx for pattern, spdx in TEXTS.items() if re.search(pattern, text))
-    return (
-        _creative_commons(text) or next(found, None) or spdx_id(text[:60]) or "unrecognised terms"
-    )
+    return text_id(_head(path)) or "unrecognised terms"
 
 
 def _refreshed(entry: Licence, access: Rows) -> Licence:
@@ -155,7 +98,7 @@ def licence_tables(release: Release) -> dict[str, Rows]:
             entry = _refreshed(entry, access)
         stated = _file_licence(release.file(entry.file, "licence")) if entry.file else entry.licence
         if stated:
-            spdx = spdx_id(stated)
+            spdx = spdx_id(stated) or notice_id(stated)
             service = "GitHub" if entry.github else "Hugging Face" if entry.huggingface else None
             licences.append(
                 {
