@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..loaders.files import exports
 from ..loaders.files.columns import Plan
+from ..loaders.files.exports import label_studio
 from ..loaders.files.one_file import SUFFIXES
 from ..loaders.files.reader import Reader
 from ..loaders.sources.release import MANIFEST_NAME, Release
@@ -129,15 +129,13 @@ def _export(draft: Draft, file: Profile, export: str) -> None:
         draft.task(answers[0])
         return
     cells = column(file.connection, f"select annotations from {file.table}")
-    tasks = exports.label_studio(
-        {"id": 0, "annotations": json.loads(cell or "[]")} for cell in cells
-    )
     controls: dict[str, list[list[Any]]] = {}
-    for name, values in (
-        pair for task in tasks for one in task["annotations"] for pair in one.items()
-    ):
-        if isinstance(values, list):
-            controls.setdefault(name, []).append(values)
+    try:
+        for annotation in (one for cell in cells for one in json.loads(cell or "[]")):
+            for name, values in label_studio.controls(annotation).items():
+                controls.setdefault(name, []).append(values)
+    except (KeyError, TypeError, AttributeError, ValueError):
+        raise InputError(f"{file.path}: not laid out as a {export} export") from None
     names = sorted(controls, key=lambda name: sum(map(len, controls[name])) / len(controls[name]))
     if not names:
         raise InputError(f"{file.path} has no annotations with results")

@@ -129,6 +129,11 @@ class Manifest(Section):
         for section in (self.gold, self.annotations, *self.predictions):
             for name in section.columns if section else ():
                 self.task(name)
+        for entry in self.predictions:
+            # A tool keys its predictions as it does its annotations, whatever gold calls the key.
+            marks, is_keyed = self.annotations, "item" in entry.model_fields_set
+            if marks and entry.export and entry.export == marks.export and not is_keyed:
+                entry.item = marks.item
         for forecast in self.forecasts:
             self.task(forecast.task and forecast.task.split(":")[0])
         for entry in (*self.access, *self.selections):

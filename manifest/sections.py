@@ -71,9 +71,15 @@ class File(Section):
 
 
 EXPORT_DEFAULTS: dict[str, dict[str, Any]] = {
-    "label-studio": {"item": "id", "explode": "annotations", "skip": {"was_cancelled": "true"}},
-    "prodigy": {"item": "_input_hash", "annotator": "_annotator_id", "skip": {"answer": "ignore"}},
-    "mturk": {"item": "HITId", "annotator": "WorkerId", "skip": {"AssignmentStatus": "Rejected"}},
+    "label-studio": {"item": "id", "explode": "annotations"},
+    "prodigy": {"item": "_task_hash", "annotator": "_annotator_id"},
+    "mturk": {"item": "HITId", "annotator": "WorkerId"},
+}
+# The annotations that each tool itself does not count.
+EXPORT_SKIPS = {
+    "label-studio": {"was_cancelled": "true"},
+    "prodigy": {"answer": "ignore", "_rejected": "true"},
+    "mturk": {"AssignmentStatus": "Rejected"},
 }
 
 
@@ -128,6 +134,15 @@ class Annotations(Items):
         return keys
 
     @model_validator(mode="after")
+    def _add_export_skips(self) -> Self:
+        """The user's `skip` adds to the export's, except that an empty list turns a rule off."""
+        for column, value in EXPORT_SKIPS.get(self.export or "", {}).items():
+            name = next((own for own in self.skip if fold(own) == fold(column)), column)
+            if values := self.skip.get(name, [value]):
+                self.skip[name] = list(dict.fromkeys([value, *values]))
+        return self
+
+    @model_validator(mode="after")
     def _check_shape(self) -> Self:
         if self.annotators and self.counts:
             raise ValueError("give `annotators` (a column each) or `counts`, not both")
@@ -143,6 +158,12 @@ class Predictions(KeyedFile):
     name: str | None = None
     systems: Texts = []
     score: str | None = None
+
+    @model_validator(mode="after")
+    def _read_exported_predictions(self) -> Self:
+        if self.export == "label-studio" and "explode" not in self.model_fields_set:
+            self.explode = ["predictions"]
+        return self
 
 
 class Scorers(KeyedFile):

@@ -88,7 +88,7 @@ def test_a_manifest_is_never_overwritten(study, cli):
     ("pattern", "n_ratings"),
     [
         ("mh_stigma/*.csv", 1201), ("davidson/*.csv", 80383), ("hatecheck/all*.csv", 19505),
-        ("pandalm/testset*", 2997), ("exports/mturk*", 300), ("exports/prodigy*", 1777),
+        ("pandalm/testset*", 2997), ("exports/mturk*", 300), ("exports/prodigy*", 1776),
         ("exports/labelstudio*", 309),
     ],
 )  # fmt: skip

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...manifest.sections import File
 from ...text import fold
 from ...warehouse.quoting import identifier, literal
-from ...warehouse.rows import column
+from ...warehouse.rows import column, records
 from ...warehouse.sessions import Connection
 from ..sources.folders import Located
 from . import exports
@@ -131,14 +131,10 @@ def _read_json(path: Path, names: list[str], options: str) -> Relation:
 
 
 def _records(request: Request, found: Iterable[Record]) -> Relation:
-    export = getattr(request.spec, "export", None)
     path = request.scratch / f"{uuid4().hex}.jsonl"
     with path.open("w", encoding="utf-8", errors="replace") as out:
-        try:
-            flattened = exports.FLATTENERS.get(export or "", iter)(found)
-            names = write_records(request.file, flattened, out)
-        except (KeyError, TypeError, AttributeError):
-            raise InputError(f"{request.file.name} is not laid out as a {export} export") from None
+        flattened = exports.flattened(request.file, request.spec, found)
+        names = write_records(request.file, flattened, out)
     if not names:
         raise InputError(f"{request.file.name} has no rows")
     return _read_json(path, names, f"maximum_object_size = {4 * MAX_ROW_BYTES}")
@@ -200,4 +196,8 @@ def read(request: Request) -> Relation:
     file_format = format_of(request.file.name, request.spec)
     if file_format not in READERS:
         raise InputError(f"{request.file.name}: a catalog table needs --engine spark")
-    return READERS[file_format](request)
+    relation = READERS[file_format](request)
+    if file_format in ("json", "jsonl") or not exports.is_nested(request.spec, relation.columns):
+        return relation
+    flat = _records(request, records(request.connection, f"from {relation.sql}"))
+    return relation._replace(sql=flat.sql, columns=[name for name in flat.columns if name != LINE])

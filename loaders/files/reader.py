@@ -132,11 +132,11 @@ class Reader:
             selected |= {name: values.get(name, literal(file.split)) for name in made}
             listed = ", ".join(f"{value} as {identifier(name)}" for name, value in selected.items())
             parts.append(f"select {listed} from {relation.sql} where {is_data(relation.columns)}")
-        return Table(
+        table = Table(
             name=first_few([file.name for file in files], 3),
             sql="(" + " union all ".join(parts) + ")",
             columns=[*columns.values(), *made],
             first_row=lambda query: self.connection.execute(query).fetchone(),
-            prefixes=exports.PREFIXES.get(getattr(spec, "export", None) or "", []),
             is_gated=role == "gated text",
         )
+        return exports.combined(table, spec)

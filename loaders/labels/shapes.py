@@ -12,6 +12,7 @@ from ...manifest.sections import Annotations, Items, KeyedFile, Predictions, Tas
 from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
 from ..files.columns import Table
+from ..files.exports import prodigy
 from ..files.reader import REFUSAL
 
 MAX_VOTES = 100_000
@@ -95,12 +96,12 @@ def exploded(table: Table, spec: KeyedFile) -> Table:
 
 
 def skip_condition(table: Table, spec: KeyedFile) -> str | None:
-    """True on the rows that the manifest leaves out. An export need not have its usual column."""
+    """True on the rows that the manifest leaves out."""
     conditions = [
         f"lower(stripped(coalesce({table.column(name, inner_first=True)}, ''))) "
         f"in ({literals(value.strip().lower() for value in values)})"
         for name, values in spec.skip.items()
-        if values and (not spec.export or table.find(name, inner_first=True))
+        if values
     ]
     return " or ".join(conditions) or None
 
@@ -128,7 +129,7 @@ def label_columns(
             continue
         if task.one_hot and task.name not in spec.columns and not may_lack:
             found[task.column] = _one_hot(table, task)
-        elif spec.export == "prodigy" and name == task.name and not table.find(name):
+        elif spec.export == "prodigy" and name == task.name and prodigy.means_answer(table, name):
             found[task.column] = table.column("accept")
         elif not may_lack or table.find(name, inner_first=True):
             hint = ONLY_ONE_FILE if task is not tasks[0] else ""
@@ -166,7 +167,12 @@ def items(table: Table, manifest: Manifest) -> str:
     named |= {name: table.column(name) for name in described_columns(manifest, spec)}
     labels = label_columns(table, spec, manifest.tasks_in("gold"))
     if not is_row_per_rating(manifest):
-        return _select(table, named | labels)
+        rows = _select(table, named | labels)
+        if spec is manifest.annotations and spec.export:
+            # An item comes again in each project, and in each row of a flat export.
+            described = ", ".join(map(identifier, named))
+            return f"select distinct on ({described}) * from ({rows}) order by all"
+        return rows
     values = [
         f"min(nullif({value}, '')) as {identifier(name)}"
         for name, value in (named | labels).items()
