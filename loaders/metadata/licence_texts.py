@@ -59,7 +59,8 @@ STOCK = re.compile(
             # The stewards' own copies have these, and those on the SPDX list do not.
             r"considerations for licensees|dedicated to the public domain under the cc 0 public",
             r"does not permit incorporating … useful to permit|what you want to do use",
-            r"you (?:can|may) use (?:\w+ ){1,3}under|use of (?:\w+ ){1,3}is (?:subject to|governed)",
+            r"you (?:can|may) use (?:\w+ ){1,3}under",
+            r"use of (?:\w+ ){1,3}is (?:subject to|governed)",
             r"if you use … (?:please )?cite",
             r"summary of and not a substitute",
             r"you are free to|redistribute the material|for any purpose even commercially",
