@@ -89,6 +89,16 @@ FAULTS = {
     "keys_present": (lambda r: r.marks[0].update(annotator=""), "no annotator"),
     "unique_items": (lambda r: r.items.append(r.items[3]), "i3"),
     "unique_ratings": (lambda r: r.said.append(r.said[3]), "i3 (S)"),
+    "id_spellings": (lambda r: r.marks[0].update(annotator="a "), "read as the same annotator"),
+    "whole_ids": (lambda r: r.items[0].update(item_id="1.22065E+18"), "was rounded"),
+    "label_spellings": (
+        lambda r: r.items[0].update(label=r.items[0]["label"].upper()),
+        "unusual spelling",
+    ),
+    "claimed_slices": (
+        lambda r: r.manifest["claims"][0]["where"].update(slice="b7"),
+        "It has b0, b1, b2",
+    ),
     "known_items": (lambda r: r.marks[0].update(item_id="ghost"), "1 item"),
     "rated_items": (lambda r: r.marks.__delitem__(slice(3)), "1 item"),
     "shared_columns": (lambda r: r.marks[0].update(batch="b9"), "batch of annotations.csv"),

@@ -216,6 +216,7 @@ def test_ids_that_look_like_numbers_stay_apart(study):
     ("body", "texts"),
     [
         ('1\t"hello\tno\n2\tworld"\tno\n3\tok\tno\n', ['"hello', 'world"', "ok"]),
+        ('1\t"a\tb"\tno\n2\t5" disk\tno\n', ["a\tb", '5" disk']),
         ('1\t"a ""b""\nc"\tno\n', ['a "b"\nc']),
     ],
 )
@@ -252,7 +253,8 @@ BAD_FILES = {
         (MANY + "é,no\n").encode("cp1252"),
         "line 1002: not UTF-8 text.*`encoding`",
     ),
-    "utf-16": ("g.csv", MANY.encode("utf-16"), "not UTF-8"),
+    "utf-16 without its mark": ("g.csv", MANY.encode("utf-16-le"), "not UTF-8"),
+    "lfs": ("g.parquet", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
     "cut gzip": ("g.csv.gz", gzip.compress(MANY.encode())[:-600], "cut short"),
     "gzip without its end": ("g.csv.gz", gzip.compress(MANY.encode())[:-8], "cut short"),
     "long row": ("g.csv", "item_id,label\n" + "x" * (17 << 20) + ",no\n", "limit of 16 MB"),

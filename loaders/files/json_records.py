@@ -37,10 +37,13 @@ def _values(file: Located, text: str, first_line: int) -> Iterator[Any]:
         raise _too_deep(file) from None
 
 
-def line_records(file: Located, spec: File, numbers: list[int]) -> Iterator[Record]:
+def line_records(
+    file: Located, spec: File, numbers: list[int], *, keeps_blanks: bool
+) -> Iterator[Record]:
     """Each line's object. `numbers` gets the line of each, and 0 for a blank line."""
     for number, line in enumerate(lines(file, spec.encoding), 1):
         values = list(_values(file, line.lstrip("\ufeff"), number))
+        values = values or ([{}] if keeps_blanks else [])
         if not all(isinstance(value, dict) for value in values):
             raise InputError(f"{file.name}, line {number}: each line must be a JSON object")
         numbers += [number for _ in values] or [0]

@@ -4,6 +4,7 @@ import glob
 import mmap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -14,7 +15,7 @@ from ...errors import InputError
 from ...manifest.sections import File
 from ...text import fold
 from ...warehouse.quoting import identifier, literal
-from ...warehouse.rows import column
+from ...warehouse.rows import column, records
 from ...warehouse.sessions import Connection
 from ..sources.folders import LFS_POINTER, Located
 from . import exports
@@ -39,6 +40,7 @@ SUFFIXES = {
     ".md": "markdown",
     ".tex": "latex",
 }
+EMPTY_LINES = (b"\n\n", b"\n\r\n", b"\r\r")
 LARGE_JSON_BYTES = 4 << 20
 
 
@@ -109,6 +111,8 @@ def _grid(request: Request, part: str | None, rows: list[Row]) -> Relation:
 
 
 def _may_hold(path: Path, *needles: bytes) -> bool:
+    if not path.stat().st_size:
+        return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return is_gzip(path) or any(content.find(needle) >= 0 for needle in needles)
 
@@ -123,7 +127,7 @@ def _delimited(request: Request) -> Relation:
         or header[0] > 1
         or (dialect.separator == "\t" and _may_hold(file.path, b'"'))
         # Where rows are known by their position, an empty line may hold one.
-        or ("_row" in request.wanted and _may_hold(file.path, b"\n\n", b"\n\r\n", b"\r\r"))
+        or ("_row" in request.wanted and _may_hold(file.path, *EMPTY_LINES))
     ):
         return _rewritten(request, header, delimited_rows(file, spec, dialect, header))
     names = column_names(file, header[1], request.wanted)
@@ -144,15 +148,13 @@ def _read_json(path: Path, names: list[str], options: str) -> Relation:
     )
 
 
-def _records(request: Request, found: Iterable[Record]) -> Relation:
-    export = getattr(request.spec, "export", None)
+def _records(
+    request: Request, found: Iterable[Record], starts: Callable[[], Iterable[int]] = tuple
+) -> Relation:
     path = request.scratch / f"{uuid4().hex}.jsonl"
     with path.open("w", encoding="utf-8", errors="replace") as out:
-        try:
-            flattened = exports.FLATTENERS.get(export or "", iter)(found)
-            names = write_records(request.file, flattened, out)
-        except (KeyError, TypeError, AttributeError):
-            raise InputError(f"{request.file.name} is not laid out as a {export} export") from None
+        flattened = exports.flattened(request.file, request.spec, found, starts)
+        names = write_records(request.file, flattened, out)
     if not names:
         raise InputError(f"{request.file.name} has no rows")
     relation = _read_json(path, names, f"maximum_object_size = {4 * MAX_ROW_BYTES}")
@@ -162,7 +164,9 @@ def _records(request: Request, found: Iterable[Record]) -> Relation:
 def _json_lines(request: Request) -> Relation:
     path = request.file.path
     is_plain = is_utf8(path, request.spec.encoding) and not getattr(request.spec, "export", None)
-    if is_plain and not request.is_careful and path.stat().st_size > LARGE_JSON_BYTES:
+    is_by_position = "_row" in request.wanted
+    is_careful = request.is_careful or (is_by_position and _may_hold(path, *EMPTY_LINES))
+    if is_plain and not is_careful and path.stat().st_size > LARGE_JSON_BYTES:
         layouts = column(
             request.connection,
             f"""select distinct json_keys(json) as names from read_ndjson_objects(
@@ -178,8 +182,9 @@ def _json_lines(request: Request) -> Relation:
                 n_header_lines=0,
             )
     numbers: list[int] = []
-    relation = _records(request, line_records(request.file, request.spec, numbers))
-    return relation._replace(lines=lambda: filter(None, numbers), n_empty=numbers.count(0))
+    found = line_records(request.file, request.spec, numbers, keeps_blanks=is_by_position)
+    starts = partial(filter, None, numbers)
+    return _records(request, found, starts)._replace(lines=starts, n_empty=numbers.count(0))
 
 
 def _parquet(request: Request) -> Relation:
@@ -228,6 +233,10 @@ def read(request: Request) -> Relation:
                 f"{request.file.name} is a Git LFS pointer, not the file itself: run `git lfs pull`"
             )
     relation = READERS[file_format](request)
+    if file_format not in ("json", "jsonl") and exports.is_nested(request.spec, relation.columns):
+        rows = records(request.connection, f"from {relation.sql}")
+        flat = _records(request, rows, relation.lines)
+        relation = relation._replace(sql=flat.sql, columns=flat.columns)
     names = as_wanted(relation.columns, request.wanted)
     if names == relation.columns:
         return relation

@@ -254,7 +254,6 @@ class Reader:
             sql="(" + " union all ".join(parts) + ")",
             columns=[*columns.values(), *made],
             first_row=lambda query: self.connection.execute(query).fetchone(),
-            prefixes=exports.PREFIXES.get(getattr(spec, "export", None) or "", []),
             is_gated=role == "gated text",
         )
-        return table, accounts
+        return exports.combined(table, spec), accounts

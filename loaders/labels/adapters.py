@@ -69,7 +69,7 @@ def _item_rows(manifest: Manifest) -> str:
             {joined_text([_cell(name, spec) for name in spec.text])} as text,
             {_cell(spec.span, spec) if spec.span else NO_TEXT} as span,
             nullif({identifier(group) if group else NO_TEXT}, '') as text_group,
-            {shapes.is_row_per_rating(manifest)} as is_gathered
+            {shapes.is_gathered(manifest)} as is_gathered
         from items"""
 
 

@@ -39,8 +39,8 @@ def _declared(reader: Reader, stored: Stored, spec: Annotators) -> Iterator[Attr
     if (table := stored.annotations) and not spec.path:
         for name in spec.groups:
             yield from reader.connection.execute(
-                f"select distinct annotator, {literal(name)}, stripped({table.column(name)}) as value "
-                f"from {table.sql} where value != '' and annotator != ''"
+                f"""select distinct annotator, {literal(name)}, stripped({table.column(name)}) as v
+                from {table.sql} where v != '' and annotator != ''"""
             ).fetchall()
 
 

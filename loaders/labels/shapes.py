@@ -12,6 +12,7 @@ from ...manifest.sections import NA_MARKERS, Annotations, Items, KeyedFile, Pred
 from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
 from ..files.columns import LACKS_PATH, LEFT_OUT, N_LEFT_OUT, TAGS, Table, left_out, refuse, tags
+from ..files.exports import prodigy
 
 SPLIT_KEY = "labelaudit item"
 """The column that holds the key, once ids that splits share have been told apart."""
@@ -57,12 +58,12 @@ def item_key(table: Table, spec: KeyedFile, manifest: Manifest) -> str:
 
 
 def skip_condition(table: Table, spec: KeyedFile) -> str | None:
-    """True on the rows that the manifest leaves out. An export need not have its usual column."""
+    """True on the rows that the manifest leaves out."""
     conditions = [
         f"lower(stripped(coalesce({table.column(name, inner_first=True)}, ''))) "
         f"in ({literals(value.strip().lower() for value in values)})"
         for name, values in spec.skip.items()
-        if values and (not spec.export or table.find(name, inner_first=True))
+        if values
     ]
     return " or ".join(conditions) or None
 
@@ -90,7 +91,7 @@ def label_columns(
             continue
         if task.one_hot and task.name not in spec.columns and not may_lack:
             found[task.column] = _one_hot(table, task)
-        elif spec.export == "prodigy" and name == task.name and not table.find(name):
+        elif spec.export == "prodigy" and name == task.name and prodigy.means_answer(table, name):
             found[task.column] = table.column("accept")
         elif not may_lack or table.find(name, inner_first=True):
             hint = ONLY_ONE_FILE if task is not tasks[0] else ""
@@ -138,13 +139,23 @@ def is_row_per_rating(manifest: Manifest) -> bool:
     return not marks.explode or any(is_inside)
 
 
+def is_gathered(manifest: Manifest) -> bool:
+    """Whether an item may stand on several rows. In an export, it comes again in each project."""
+    spec = manifest.item_file
+    return is_row_per_rating(manifest) or (spec is manifest.annotations and bool(spec.export))
+
+
 def items(table: Table, manifest: Manifest) -> str:
     spec = manifest.item_file
     named = {"item_id": item_key(table, spec, manifest)}
     named |= {name: table.column(name) for name in described_columns(manifest, spec)}
     labels = label_columns(table, spec, manifest.tasks_in("gold"))
     if not is_row_per_rating(manifest):
-        return _select(table, named, labels)
+        rows = _select(table, named, labels)
+        if not is_gathered(manifest):
+            return rows
+        described = ", ".join(map(identifier, named))
+        return f"select distinct on ({described}) * from ({rows}) where {LEFT_OUT} is null order by all"
     key = named.pop("item_id")
     named |= {name: _or_plain(table, value)[0] for name, value in labels.items()}
     values = [f"min(nullif({value}, '')) as {identifier(name)}" for name, value in named.items()]

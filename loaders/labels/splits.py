@@ -33,7 +33,8 @@ class SharedIds:
             )
             select split, count(*) = count(named.id) as is_whole
             from _split_ids left join named using (id)
-            group by split having count(named.id) = (select count(*) from named) and count(named.id) > 0
+            group by split
+            having count(named.id) = (select count(*) from named) and count(named.id) > 0
             order by split""").fetchall()
         splits = [split for split, is_whole in fitting if is_whole] or [s for s, _ in fitting]
         if len(splits) > 1:

@@ -53,7 +53,7 @@ def keyed_plan(
     wanted = [*shapes.wanted_columns(manifest, spec), *getattr(spec, "scorers", [])]
     if isinstance(spec, Predictions):
         wanted += ["item_id", *(name for own in answer_names(manifest).values() for name in own)]
-    if role in ("gold", "items") and shapes.is_row_per_rating(manifest):
+    if role in ("gold", "items") and shapes.is_gathered(manifest):
         return Plan(name, spec, role, wanted, prepared, "gathered rows")
     keys = ["stack", "explode", "systems", "scorers"]
     keys += ["annotators", "counts"] if role == "annotations" else []
