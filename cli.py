@@ -53,7 +53,9 @@ Refresh = Annotated[
 Threads = Annotated[int | None, Option(min=1, help="Default: all cores.")]
 MemoryLimit = Annotated[str | None, Option(help="Such as 2GB. Work past it spills to disk.")]
 EngineChoice = Annotated[Engine, Option(help="Where the row-level SQL runs.")]
-Master = Annotated[str | None, Option(help="The Spark master's URL.")]
+Master = Annotated[
+    str | None, Option(help="The Spark master's URL, or sc://HOST for Spark Connect.")
+]
 
 
 @contextmanager

@@ -2,12 +2,15 @@
 
 import os
 import random
+import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import labelaudit
 import pandas as pd
 import pytest
+from labelaudit.engine.spark.session import NEVER, checkpoints_to_storage
 from labelaudit.warehouse.catalog import catalog
 from studies import COMMAND, rows
 
@@ -19,7 +22,7 @@ CLUSTER = ["--engine", "spark", "--master", "local-cluster[2,1,1024]"]
 VIEWS = [
     "base_rates", "baselines", "annotator_bias", "pair_agreement", "agreement", "lexicon_scores", "system_scores",
     "claim_results", "rebuilt_results", "faults", "text_coverage", "adjudication", "confidence_accuracy",
-    "scale_shifts",
+    "scale_shifts", "row_ledger",
 ]  # fmt: skip
 
 
@@ -44,7 +47,10 @@ def assert_engines_agree(*source):
     run("load", *source, "--db", "local.duckdb", check=True)
     spark, local = labelaudit.open("spark.duckdb"), labelaudit.open("local.duckdb")
     for view in VIEWS:
-        query = f"from {view}" + " order by confidence" * (view == "confidence_accuracy")
+        # Rows on Spark have no line.
+        query = {"faults": "select * exclude (place) from faults"}.get(
+            view, f"from {view} order by all"
+        )
         assert_same(rows(spark, query), rows(local, query))
     for name in (
         "items",
@@ -105,6 +111,53 @@ def test_a_multi_class_release_with_missing_ratings(study):
 
 
 @needs_spark
+def test_float_ids_and_latin_1_through_spark_connect(study, tmp_path):
+    """The server has storage for checkpoints, so no result is left on an executor."""
+    labels, ids = ["sí", "no"], [10_000_001, 10_000_002, 123_456_789_012]
+    gold = "".join(f"{item},{labels[n % 2]}\n" for n, item in enumerate(ids))
+    study.scale(labels).add(
+        "gold", f"Item Id,label\n{gold},\n".encode("latin-1"), encoding="latin-1"
+    )
+    marks = pd.DataFrame({"item_id": [*map(float, ids), None], "annotator": "A", "label": "sí"})
+    local = study.add("annotations", marks.to_parquet(), "a.parquet").load()
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin", "spark.master": "local[2]", "spark.ui.enabled": "false",
+        "spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": str(port),
+        "spark.driver.host": "127.0.0.1", "spark.sql.shuffle.partitions": "2", "spark.checkpoint.dir": str(tmp_path / "checkpoints"),
+    }  # fmt: skip
+    program = f"from pyspark.sql import SparkSession as S; s = S.builder.config(map={settings}).getOrCreate(); print('up', flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        [sys.executable, "-c", program], env=os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"}, **pipes
+    ) as server:
+        assert server.stdout.readline() == b"up\n"
+        result = run(
+            "load", study.folder, "--engine", "spark", "--master", f"sc://127.0.0.1:{port}"
+        )
+        assert result.returncode == 0, result.stderr
+        assert list((tmp_path / "checkpoints").rglob("part-*"))
+    for view in ("annotator_bias", "row_ledger"):
+        assert_same(
+            rows(labelaudit.open("study.duckdb"), f"from {view}"), rows(local, f"from {view}")
+        )
+    assert {row["n_items"] for row in rows(local, "from annotator_bias")} == {3}
+
+
+def test_executors_that_may_be_let_go_hold_no_results():
+    def session(**settings):
+        return SimpleNamespace(
+            conf={f"spark.dynamicAllocation.{key}": value for key, value in settings.items()}
+        )
+
+    assert not checkpoints_to_storage(session(enabled="true", cachedExecutorIdleTimeout=NEVER))
+    with pytest.raises(labelaudit.InputError, match="spark.checkpoint.dir"):
+        checkpoints_to_storage(session(enabled="true", cachedExecutorIdleTimeout="60s"))
+
+
+@needs_spark
 def test_conflicting_repeats_need_an_order(study):
     result = run(
         "load",
@@ -129,9 +182,9 @@ def test_the_printed_script_runs_on_catalog_tables(study, tmp_path):
 import json
 from pathlib import Path
 from labelaudit.engine import pipeline
-from labelaudit.engine.spark import cluster
+from labelaudit.engine.spark.session import start_session
 from labelaudit.loaders.sources.release import open_release
-session = cluster.start_session("local[2]")
+session = start_session("local[2]")
 session.read.parquet({str(folder / "gold.parquet")!r}).write.saveAsTable("gold")
 for statement in Path("script.sql").read_text().rstrip(";\\n").split(";\\n\\n"):
     session.sql(statement)

@@ -1,13 +1,10 @@
 """Run the row-level SQL on Spark, and bring back only the count tables."""
 
-import os
 import re
-import shutil
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import reduce
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +12,7 @@ from typing import Any
 from ...errors import InputError
 from ...loaders.files.columns import LEFT_OUT, Plan, Table
 from ...loaders.files.delimited import find_dialect
-from ...loaders.files.headers import HEAD_ROWS, column_names
+from ...loaders.files.headers import HEAD_ROWS, as_wanted, column_names
 from ...loaders.files.one_file import Relation
 from ...loaders.files.reader import Reader
 from ...loaders.labels.store import Stored
@@ -25,6 +22,7 @@ from ...manifest.sections import File
 from ...warehouse.quoting import identifier
 from ...warehouse.rows import Rows, insert
 from .job import Job
+from .session import checkpoints_to_storage, start_session
 from .sources import CSV_OPTIONS, locate, refuse_unsupported
 from .translate import comes_back, row_level_steps, translate
 
@@ -33,19 +31,26 @@ class Cluster(Job):
     def __init__(self, release: Release, session: Any) -> None:
         super().__init__(release)
         self.session = session
+        self.has_storage = checkpoints_to_storage(session)
         self.inputs: Rows = []
         self.reading = "the release"
         self.reader: Reader
 
     def add(self, name: str, query: str, *, is_table: bool) -> None:
         frame = self.session.sql(translate(query))
-        (frame.localCheckpoint() if is_table else frame).createOrReplaceTempView(name)
+        if is_table:
+            frame = frame.checkpoint() if self.has_storage else frame.localCheckpoint()
+        frame.createOrReplaceTempView(name)
 
     def _first_row(self, query: str) -> Any:
         return self.session.sql(translate(query)).first()
 
     def _csv(self, places: list[str], spec: File, wanted: Collection[str]) -> Any:
-        head = [f"{row[0]}\n" for row in self.session.read.text(places[0]).head(HEAD_ROWS)]
+        # Spark can split only a file whose line ends are single bytes.
+        is_wide = spec.encoding.startswith(("utf-16", "utf-32"))
+        whole_lines = {"sep": "\x01", "quote": "", "encoding": spec.encoding, "multiLine": is_wide}
+        lines = self.session.read.options(**whole_lines).csv(places[0], "line string")
+        head = [f"{row[0] or ''}\n" for row in lines.head(HEAD_ROWS)]
         dialect, (line, _) = find_dialect(Located(self.reading, Path()), head, spec, wanted)
         if line > 1:
             raise InputError(f"{self.reading}: for Spark, the header must be the first line")
@@ -56,14 +61,12 @@ class Cluster(Job):
             **CSV_OPTIONS,
             sep=dialect.separator,
             encoding=spec.encoding,
-            multiLine=may_span,
+            multiLine=may_span or is_wide,
             ignoreLeadingWhiteSpace=dialect.is_spaced,
             enforceSchema=False,
         ).csv(places)
 
     def open_files(self, plan: Plan) -> Table:
-        from pyspark.sql import functions
-
         spec, role, wanted = plan.spec, plan.role, plan.wanted
         self.reading = ", ".join(spec.path)
         kind, places = locate(self.release, spec, role)
@@ -75,16 +78,16 @@ class Cluster(Job):
                 if kind == "csv"
                 else self.session.read.parquet(*places)
             )
-        names = column_names(Located(self.reading, Path()), frame.columns, wanted)
-        cells = []
-        for place, (name, (_, stored)) in enumerate(zip(names, frame.dtypes, strict=True)):
-            cell = functions.col(f"c{place}")
-            cell = functions.to_json(cell) if "<" in stored else cell.cast("string")
-            if stored in ("double", "float"):
-                cell = functions.regexp_replace(cell, r"\.0$|^NaN$", "")
-            cells.append(functions.nullif(cell, functions.lit("")).alias(name))
-        numbered = frame.toDF(*(f"c{place}" for place in range(len(names))))
-        numbered.select(*cells).createOrReplaceTempView("_file")
+        names = as_wanted(
+            column_names(Located(self.reading, Path()), frame.columns, wanted), wanted
+        )
+        cells = [
+            f"spark_to_json(c{place})" if "<" in kind else f"as_text(c{place})"
+            for place, (_, kind) in enumerate(frame.dtypes)
+        ]
+        frame.toDF(*(f"c{place}" for place in range(len(names)))).createOrReplaceTempView("_typed")
+        listed = (f"nullif({c}, '') as {identifier(n)}" for c, n in zip(cells, names, strict=True))
+        self.add("_file", f"select {', '.join(listed)} from _typed", is_table=False)
         for key in [key for key in self.release.used if key[0] == role]:
             del self.release.used[key]
         self.inputs += [{"role": role, "name": name} for name in spec.path]
@@ -135,43 +138,6 @@ class Cluster(Job):
                     insert(connection, file.name, (row.asDict() for row in batch))
 
 
-def start_session(master: str | None) -> Any:
-    if not find_spec("pyspark"):
-        raise InputError(
-            '--engine spark needs the spark extra: in a clone, run pip install ".[spark]"'
-        )
-    home = os.environ.get("JAVA_HOME")
-    if not shutil.which("java", path=home and str(Path(home, "bin"))):
-        raise InputError(
-            "--engine spark needs Java 17 or later: install it, and set JAVA_HOME or PATH"
-        )
-    from pyspark.logger import PySparkLogger
-    from pyspark.sql import SparkSession
-
-    # It would print the whole query plan before each error that we explain in a line.
-    PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
-    settings: dict[str, Any] = {
-        "spark.ui.showConsoleProgress": False,
-        "spark.log.level": "OFF",
-        "spark.sql.session.timeZone": "UTC",
-        "spark.sql.runSQLOnFiles": False,
-        # With it on, Spark's optimiser fails on a union of checkpointed results.
-        "spark.sql.constraintPropagation.enabled": False,
-        # Otherwise "${x}" in users' text would be read as a variable.
-        "spark.sql.variable.substitute": False,
-        # Otherwise a ragged row would pass if the columns at fault were not read.
-        "spark.sql.csv.parser.columnPruning.enabled": False,
-    }
-    if master:
-        settings["spark.master"] = master
-    if master and master.startswith("local"):
-        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-        settings |= dict.fromkeys(("spark.driver.host", "spark.driver.bindAddress"), "127.0.0.1")
-        settings |= {"spark.ui.enabled": False, "spark.sql.shuffle.partitions": os.cpu_count() or 2}
-    builder: Any = SparkSession.builder
-    return builder.appName("labelaudit").config(map=settings).getOrCreate()
-
-
 @contextmanager
 def connected(release: Release, master: str | None) -> Iterator[Cluster]:
     refuse_unsupported(release.manifest)
@@ -181,7 +147,7 @@ def connected(release: Release, master: str | None) -> Iterator[Cluster]:
             cluster = Cluster(release, start_session(master))
             yield cluster
     except Exception as error:
-        if not type(error).__module__.startswith(("pyspark", "py4j")):
+        if not type(error).__module__.startswith(("pyspark", "py4j", "grpc")):
             raise
         causes = re.findall(r"\[[A-Z_.]{8,}\].*|\w+(?:Exception|Error): .*", str(error)) or [
             str(error).strip()

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from ...loaders.files.columns import Plan, Table
 from ...loaders.files.reader import Reader
 from ...loaders.sources.release import Release
+from ...manifest.sections import File
 from ...text import UNPRINTABLE
 from ...warehouse.catalog import catalog, upstream
 from ...warehouse.quoting import identifier, literal
@@ -35,6 +36,7 @@ class Script(Job):
         database = "labelaudit_" + re.sub(r"[^A-Za-z0-9]", "_", release.manifest.name)
         self.statements = [
             "SET spark.sql.variable.substitute = false",
+            "SET spark.sql.legacy.javaCharsets = true",
             f"CREATE DATABASE {database}",
             f"USE {database}",
         ]
@@ -43,12 +45,16 @@ class Script(Job):
         kind = f"TABLE {name} USING parquet" if is_table else f"TEMPORARY VIEW {name}"
         self.statements.append(f"CREATE {kind} AS\n{translate(query)}")
 
-    def _source(self, kind: str, place: str, separator: str) -> str:
+    def _source(self, kind: str, place: str, spec: File) -> str:
         if kind == "table":
             return place
         name, options = f"file_{len(self.statements)}", {"path": place}
         if kind == "csv":
-            options |= CSV_OPTIONS | {"multiLine": "true", "sep": separator}
+            options |= CSV_OPTIONS | {
+                "multiLine": "true",
+                "sep": spec.separator or ",",
+                "encoding": spec.encoding,
+            }
         listed = ", ".join(f"{key} {translate(literal(value))}" for key, value in options.items())
         self.statements.append(f"CREATE TEMPORARY VIEW {name} USING {kind} OPTIONS ({listed})")
         return name
@@ -60,9 +66,9 @@ class Script(Job):
         table.keeps_own_columns = False
         query = plan.shape(table)
         table.columns = [name for name in dict.fromkeys(names) if identifier(name) in query]
-        cast = ", ".join(f"cast({c} as varchar) as {c}" for c in map(identifier, table.columns))
+        cast = ", ".join(f"as_text({c}) as {c}" for c in map(identifier, table.columns))
         kind, places = locate(self.release, plan.spec, plan.role)
-        sources = [self._source(kind, place, plan.spec.separator or ",") for place in places]
+        sources = [self._source(kind, place, plan.spec) for place in places]
         selects = (f"select {cast} from {source}" for source in sources)
         self.add(table.sql, " union all ".join(selects), is_table=False)
         return table

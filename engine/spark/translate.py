@@ -12,7 +12,8 @@ from ...warehouse.catalog import SqlFile, catalog, macros, upstream
 from ...warehouse.quoting import identifier, literal
 from ...warehouse.sessions import Connection
 
-# The few helpers that have no portable form. None is a statistic.
+# The few helpers that have no portable form. None is a statistic. `as_text` writes a float as
+# DuckDB does, where Spark would write the id 10000001 as 1.0000001E7.
 SPARK_MACROS = """
     create macro composed(words) as words;
     create macro list_extract(things, place) as spark_element_at(things, cast(place as integer));
@@ -21,6 +22,12 @@ SPARK_MACROS = """
     create macro unordered_checksum(x) as cast(
         sum(if(x is null, 0, cast(spark_xxhash64(x) as decimal(38, 0)))) % 9223372036854775807
         as bigint);
+    create macro real_of(cell) as try_cast(cast(cell as varchar) as double);
+    create macro as_text(cell) as case
+        when typeof(cell) not in ('double', 'float') then cast(cell as varchar)
+        when abs(real_of(cell)) < 1e16 and real_of(cell) % 1 = 0
+            then cast(cast(real_of(cell) as bigint) as varchar)
+        else nullif(regexp_replace(cast(cell as varchar), 'E([0-9])', 'e+\\1'), 'NaN') end;
     create macro iso_seconds(words) as cast(try_cast(words as timestamptz) as double);
     create macro parsed_list(words) as case
         when starts_with(stripped(words), '[') then spark_from_json(words, 'array<string>') end;

@@ -155,7 +155,8 @@ def items(table: Table, manifest: Manifest) -> str:
         if not is_gathered(manifest):
             return rows
         described = ", ".join(map(identifier, named))
-        return f"select distinct on ({described}) * from ({rows}) where {LEFT_OUT} is null order by all"
+        kept = f"({rows}) where {LEFT_OUT} is null"
+        return f"select distinct on ({described}) * from {kept} order by all"
     key = named.pop("item_id")
     named |= {name: _or_plain(table, value)[0] for name, value in labels.items()}
     values = [f"min(nullif({value}, '')) as {identifier(name)}" for name, value in named.items()]

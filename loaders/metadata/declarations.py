@@ -119,6 +119,9 @@ def _spellings(manifest: Manifest, source_no: int, spec: KeyedFile) -> Rows:
             if keys[label] in usual or not task.labels:
                 pairs.append((written, usual.get(keys[label], label)))
                 mapped.add(written)
+        if task.multi:
+            mark = task.separator.strip() or task.separator
+            pairs += [(mark.join(map(str.strip, x.split(mark))), label) for x, label in pairs]
         holding = [
             *((x, None, is_gap) for x, is_gap in _gap_markers(manifest, spec, task).items()),
             *((written, label, False) for written, label in pairs),

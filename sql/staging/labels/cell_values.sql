@@ -44,7 +44,11 @@ split_cells as (
 cell_parts as (
     select
         p.cell_no, p.source_no, p.role, p.question_no, p.cell, p.parts,
-        replace(coalesce(p.part, ''), chr(31), coalesce(q.separator, '')) as part
+        -- A declared value that holds the separator gets it back, without the spaces around it.
+        replace(
+            regexp_replace(coalesce(p.part, ''), '\s*\x1f\s*', chr(31), 'g'),
+            chr(31), coalesce(q.separator, '')
+        ) as part
     from (select *, unnest(parts) as part from split_cells) as p
     inner join questions as q using (question_no)
 ),
