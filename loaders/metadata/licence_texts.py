@@ -22,6 +22,11 @@ MANY_RUNS = 500
 SHORT_TEXT_WORDS = 600
 # More than titles and copyright lines can explain, in whatever language.
 MOST_CHANGED_WORDS = 200
+SENTENCE_WORDS = 5
+# A copyright line, a title, an address or a citation.
+ABOUT = re.compile(
+    r"(?i)copyright|©|\(c\)|rights reserved|licen[cs]|developed by|https?:|@|= ?[{\"]|\bcite\b"
+)
 
 # The patterns below read a text's `words`, joined by spaces.
 NAMES = re.compile(
@@ -59,6 +64,7 @@ STOCK = re.compile(
             # The stewards' own copies have these, and those on the SPDX list do not.
             r"considerations for licensees|dedicated to the public domain under the cc 0 public",
             r"does not permit incorporating … useful to permit|what you want to do use",
+            r"consider it more useful to permit",
             r"you (?:can|may) use (?:\w+ ){1,3}under",
             r"use of (?:\w+ ){1,3}is (?:subject to|governed)",
             r"if you use … (?:please )?cite",
@@ -143,6 +149,20 @@ def _changes(listed: list[str], text: list[str]) -> list[str]:
     return _passages_not_in(listed, text) + inner_cuts
 
 
+def _has_own_sentence(listed: list[str], text: str) -> bool:
+    """Whether a text says anything new, in any language, besides whose it is and what it is."""
+    known = set(_runs(listed))
+    for sentence in re.split(r"(?<=[a-z]{3}[.!?])\s+|(?<=。)|\n\s*\n", text):
+        own = words(sentence)
+        runs, passage = _runs(own), " ".join(own)
+        is_new = 2 * sum(run in known for run in runs) < max(len(runs), 1)
+        # Scripts without spaces make one word of a whole clause.
+        is_long = len(own) >= SENTENCE_WORDS or sum(c >= "\u3040" for c in passage) >= 8
+        if is_new and is_long and not (ABOUT.search(sentence) or STOCK.search(passage)):
+            return True
+    return False
+
+
 def _named(passage: str) -> set[str]:
     names = (re.sub(r"^creative ?commons (org licenses )?", "", n) for n in NAMES.findall(passage))
     return set(filter(None, map(spdx_id, names)))
@@ -173,6 +193,7 @@ def text_id(text: str) -> str | None:
     for spdx, listed in candidates:
         changes = _changes(listed, words(text))
         is_close = sum(len(change.split()) for change in changes) <= MOST_CHANGED_WORDS
+        is_close = is_close and not _has_own_sentence(listed, text)
         if is_close and not any(_adds_terms(spdx, change) for change in changes):
             return spdx
     return None
