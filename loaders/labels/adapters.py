@@ -12,7 +12,7 @@ from ..files.columns import StoredTable
 from ..metadata.declarations import WITHHELD
 from . import shapes
 from .gated_text import joined_text
-from .ordering import numbers_in, order_key
+from .ordering import numbers_in, order_key, without_gaps
 from .store import Stored
 
 NO_TEXT = "cast(null as varchar)"
@@ -79,12 +79,12 @@ def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> s
     if spec and table:
         order = order_key(table, spec, is_portable=is_portable)
         if spec.confidence:
-            cell = f"replace({_cell(spec.confidence, spec)}, '%', '')"
+            cell = f"replace({without_gaps(spec.confidence, spec)}, '%', '')"
             confidence = numbers_in(table, spec, cell)
             if stray := table.first_unreadable(cell, confidence):
                 raise InputError(
                     f"{table.name}: {spec.confidence!r} must hold numbers, and {stray}. "
-                    "List markers such as NA under `missing`"
+                    "List any marker of a missing value under `missing`"
                 )
     return (
         f"select rowid as row_no, {order} as order_key, {confidence} as confidence from annotations"

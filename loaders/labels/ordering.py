@@ -1,8 +1,8 @@
 """Read the columns of numbers and dates that come with ratings."""
 
 from ...errors import InputError
-from ...manifest.sections import Annotations
-from ...warehouse.quoting import identifier, literal
+from ...manifest.sections import NA_MARKERS, Annotations
+from ...warehouse.quoting import identifier, literal, literals
 from ..files.columns import StoredTable
 
 ZONE_HOURS = {"PST": -8, "PDT": -7, "UTC": 0, "GMT": 0}
@@ -19,6 +19,12 @@ def _parsed(cell: str, patterns: list[str]) -> str:
     return f"epoch(try_strptime({cell}, [{', '.join(map(literal, patterns))}]))"
 
 
+def without_gaps(name: str, spec: Annotations) -> str:
+    """A column of numbers or dates, in which NA and its like can only be missing values."""
+    cell, markers = f"stripped({identifier(name)})", literals([*spec.missing, *NA_MARKERS])
+    return f"case when lower({cell}) not in ({markers.lower()}) then {cell} end"
+
+
 def numbers_in(table: StoredTable, spec: Annotations, cell: str) -> str:
     """SQL for a column's numbers. "1,200" is read by the decimal mark that the column uses."""
     marked = f"select min(decimal_mark({cell})) from {table.sql} where contains({cell}, ',')"
@@ -30,7 +36,7 @@ def order_key(table: StoredTable, spec: Annotations, *, is_portable: bool) -> st
     """SQL for a number that sorts as the column does, by the one reading that fits every cell."""
     if not spec.order:
         return "cast(null as double)"
-    cell = f"stripped({identifier(spec.order)})"
+    cell = without_gaps(spec.order, spec)
     readings = {"numbers": numbers_in(table, spec, cell), "ISO": f"iso_seconds({cell})"}
     if spec.order_format:
         readings = {"as declared": _parsed(cell, [spec.order_format])}

@@ -25,13 +25,15 @@ def store_scorers(reader: Reader, stored: Stored) -> None:
     manifest, n_unknown = reader.release.manifest, 0
     for entry, table in zip(manifest.predictions, stored.predictions, strict=True):
         if "_score" in table.columns:
-            scores = f"select item_id, system as scorer, _score as output from {table.sql}"
+            scores = f"select item_id, system as scorer, _score as output, rowid as turn from {table.sql}"
             reader.connection.execute(f"""
-                insert into scorer_outputs select known_id, scorer, output from (
-                    select *, {_is_gap(entry.missing)} as is_gap
-                    from {with_known_ids(f"select *, row_number() over () as turn from ({scores})")}
-                )
+                create or replace temp table _scores as
+                select *, {_is_gap(entry.missing)} as is_gap from {with_known_ids(scores)};
+                insert into scorer_outputs select known_id, scorer, output from _scores
                 where scorer != '' and known_id is not null and not is_gap order by turn""")
+            if n_gaps := reader.count("from _scores where is_gap and is_filled(output)"):
+                note = "scores are no number, and were left out of the association with gold"
+                reader.release.notes["skipped", f"{table.name}, scores"] = (n_gaps, note)
     for place, entry in enumerate(manifest.scorers):
         spec = with_default_key(entry, manifest)
 
