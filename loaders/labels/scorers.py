@@ -25,7 +25,8 @@ def store_scorers(reader: Reader, stored: Stored) -> None:
     manifest, n_unknown = reader.release.manifest, 0
     for entry, table in zip(manifest.predictions, stored.predictions, strict=True):
         if "_score" in table.columns:
-            scores = f"select item_id, system as scorer, _score as output, rowid as turn from {table.sql}"
+            columns = "item_id, system as scorer, _score as output, rowid as turn"
+            scores = f"select {columns} from {table.sql}"
             reader.connection.execute(f"""
                 create or replace temp table _scores as
                 select *, {_is_gap(entry.missing)} as is_gap from {with_known_ids(scores)};

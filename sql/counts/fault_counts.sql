@@ -5,7 +5,7 @@ with by_file as (
     select
         fault, source_no, subject, file,
         row_number() over (partition by fault, source_no, subject order by file) as turn
-    from row_faults
+    from located_faults
     group by fault, source_no, subject, file
 ),
 
@@ -23,7 +23,7 @@ named as (
 select
     f.fault, s.role, n.file, f.subject, count(*) as n_rows, count(distinct f.item_id) as n_items,
     f.source_no
-from row_faults as f
+from located_faults as f
 inner join named as n using (fault, source_no, subject)
 inner join sources as s using (source_no)
 group by f.fault, s.role, n.file, f.subject, f.source_no

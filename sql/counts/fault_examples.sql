@@ -10,7 +10,7 @@ with ranked as (
         row_number() over (
             partition by fault, source_no, subject order by item_id, detail, row_no
         ) as turn
-    from row_faults
+    from located_faults
 )
 
 select

@@ -1,10 +1,6 @@
 -- What is wrong with the release's rows?
 -- Row: one fault on one row.
 -- Build: scratch
-select
-    f.fault, f.source_no, f.subject, f.row_no, f.item_id, f.detail, o.file_no, o.record,
-    coalesce(n.file, s.file) as file
-from (select * from key_faults union all select * from label_faults) as f
-inner join sources as s on f.source_no = s.source_no
-left join row_origins as o on f.source_no = o.source_no and f.row_no = o.row_no
-left join files as n on o.file_no = n.file_no
+select * from key_faults
+union all
+select * from label_faults
