@@ -36,11 +36,16 @@ def new_session(threads: int | None = None, memory_limit: str | None = None) -> 
 
 
 def limit_memory(connection: Connection, megabytes: int) -> bool:
-    """Set a default limit, unless the user has set one. Spilling to disk costs little."""
-    if os.environ.get("LABELAUDIT_MEMORY_LIMIT"):
-        return False
+    """Lower the limit to a default, unless the user has set one. Spilling to disk costs little.
+
+    It is never raised: DuckDB's own choice allows for a container's or Slurm's limit.
+    """
     if hasattr(os, "sysconf"):
         megabytes = min(megabytes, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21)
+    chosen = "select parse_formatted_bytes(current_setting('memory_limit'))"
+    ((n_bytes,),) = connection.execute(chosen).fetchall()
+    if os.environ.get("LABELAUDIT_MEMORY_LIMIT") or n_bytes <= megabytes << 20:
+        return False
     connection.execute(f"set memory_limit = '{megabytes}MiB'")
     return True
 
