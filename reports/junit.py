@@ -7,6 +7,15 @@ from ..checks.findings import Finding
 from .terminal import shown
 
 
+def _details(finding: Finding) -> str:
+    lines = [finding.message]
+    if finding.expected and finding.found:
+        lines.append(f"Expected {finding.expected}; found {finding.found}.")
+    if finding.see:
+        lines.append(f"See: labelaudit {finding.see}")
+    return "\n".join(map(shown, lines))
+
+
 def junit_xml(findings: list[Finding], is_blocking: Callable[[Finding], bool]) -> str:
     """A test case for each finding. Only those that fail the run are failures."""
     root = ElementTree.Element("testsuites", name="labelaudit")
@@ -27,9 +36,11 @@ def junit_xml(findings: list[Finding], is_blocking: Callable[[Finding], bool]) -
             else {"crashed": "error", "skipped": "skipped"}.get(finding.status)
         )
         if outcome:
-            ElementTree.SubElement(case, outcome, message=shown(finding.message))
+            # Some CI systems show the attribute, and others the text.
+            element = ElementTree.SubElement(case, outcome, message=shown(finding.message))
+            element.text = _details(finding)
         elif finding.status != "pass":
-            ElementTree.SubElement(case, "system-out").text = shown(finding.message)
+            ElementTree.SubElement(case, "system-out").text = _details(finding)
     for element in (root, *suites.values()):
         for count, tag in (
             ("tests", "testcase"),
