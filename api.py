@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -56,13 +56,14 @@ class Warehouse:
     ) -> pd.DataFrame:
         """Every check's findings, worst first. `export_suites` is a folder to write suites to."""
         from .checks import gate, runner
+        from .checks.findings import COLUMNS
 
         folder = Path(export_suites) if export_suites else None
         with reading(warehouse=self.path) as connection:
             findings = runner.validate(connection, list(map(Path, _listed(checks))), folder)
         if accepted:
             findings = gate.apply_accepted(findings, Path(accepted))
-        return pd.DataFrame(map(asdict, findings))
+        return pd.DataFrame([finding.row for finding in findings], columns=list(COLUMNS))
 
 
 def open(db: PathLike | None = None) -> Warehouse:

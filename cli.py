@@ -1,9 +1,11 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
+import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,6 +28,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+CLOSED_PIPE = 141
 
 Format = StrEnum("Format", ["table", "csv", "json", "markdown", "latex"])
 Engine = StrEnum("Engine", ["duckdb", "spark"])
@@ -77,7 +81,7 @@ def _build(context: typer.Context, analyse: bool) -> Path:
     if given["master"] and given["engine"] != "spark":
         raise InputError("--master needs --engine spark")
     release = open_release(given["source"], data, given["ref"], given["refresh"])
-    with _progress() as progress:
+    with _progress() as progress, warnings.catch_warnings(record=True) as notes:
         options = pipeline.Options(
             [Path(path) for path in given["predictions"] or ()],
             gated_text,
@@ -88,18 +92,20 @@ def _build(context: typer.Context, analyse: bool) -> Path:
             given["master"],
             progress,
         )
-        return pipeline.load(release, db, options)
+        path = pipeline.load(release, db, options)
+    for note in notes:
+        _say(f"Note: {note.message}")
+    return path
 
 
 def _print_findings(findings: "list[Finding]", output: Format, as_table: Callable[[], str]) -> None:
-    from dataclasses import astuple, fields
-
+    from .checks.findings import COLUMNS
     from .reports.output import print_rows
 
     if output == "table":
         print(as_table())
     else:
-        print_rows([field.name for field in fields(findings[0])], map(astuple, findings), output)
+        print_rows(COLUMNS, (finding.row for finding in findings), output)
 
 
 def _refuse_to_overwrite(path: Path | None) -> None:
@@ -388,17 +394,34 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
     return None
 
 
+def _run() -> None:
+    try:
+        app(prog_name="labelaudit")
+    except SystemExit as stop:
+        # Typer turns a closed pipe into status 1, which would read as a finding.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        sys.stdout.flush()
+        raise
+
+
 def main() -> None:
     stop_queries_on_signal()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore
     try:
-        app(prog_name="labelaudit")
+        _run()
+    except BrokenPipeError:
+        # Python flushes both streams as it exits, and would complain of the pipe again.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        sys.exit(CLOSED_PIPE)
     except Exception as error:
         explanation = _explain(error)
         if explanation is None:
             # A bug of ours. Python's own status, 1, would read as a finding.
             sys.excepthook(type(error), error, error.__traceback__)
             sys.exit(2)
-        _say(explanation[1])
+        with suppress(BrokenPipeError):
+            _say(explanation[1])
         sys.exit(explanation[0])

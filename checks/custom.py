@@ -1,8 +1,9 @@
 """Run a user's own SQL check or Great Expectations suite."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,27 +13,40 @@ from ..errors import InputError
 from ..warehouse.queries import explained, holds_gated_text, not_available, select, time_limit
 from ..warehouse.sessions import Connection
 from .expectations import GX_SEVERITIES, Judge, Suite
-from .findings import Finding
+from .findings import Finding, digest
 
 MAX_SUITE_ROWS = 1_000_000
 N_EXAMPLES = 3
 OUR_SEVERITIES = {theirs: ours for ours, theirs in GX_SEVERITIES.items()}
 # pandas evaluates a row condition as Python, and a suite may be a stranger's.
 UNSAFE_KEYS = {"row_condition", "condition_parser", "unexpected_rows_query"}
+is_id = re.compile(r"(?i)(^|[\W_])(id|no|item|annotator|rater|system)$").search
 
 
-def _sql_outcome(result: Connection, is_gated: bool) -> tuple[int, str]:
-    """How many rows the check returned, and the first few item ids among them."""
+def _subject(names: Sequence[str], row: Sequence[Any]) -> str:
+    """What a row is about: its text and ids, as other numbers are measurements that may move.
+
+    Any cell may hold gated text, so only a digest is kept.
+    """
+    cells = zip(names, row, strict=True)
+    naming = [cell for name, cell in cells if isinstance(cell, str | list) or is_id(name)]
+    return digest(ascii(list(map(str, naming or row))))
+
+
+def _sql_outcome(result: Connection, is_gated: bool) -> tuple[int, str, frozenset[str]]:
+    """How many rows the check returned, the first few item ids among them, and their subjects."""
     names = [described[0] for described in result.description]
-    first = result.fetchmany(N_EXAMPLES)
-    n_rows = len(first)
-    while batch := result.fetchmany(100_000):
+    first = batch = result.fetchmany(N_EXAMPLES)
+    n_rows, subjects = 0, set()
+    while batch:
         n_rows += len(batch)
+        subjects.update(_subject(names, row) for row in batch)
+        batch = result.fetchmany(100_000)
     found = "1 row" if n_rows == 1 else f"{n_rows:,} rows"
     # Other columns may hold item text, so only ids are quoted. With gated text, so may item_id.
     if first and "item_id" in names and not is_gated:
         found += ", such as " + ", ".join(str(row[names.index("item_id")])[:60] for row in first)
-    return n_rows, found
+    return n_rows, found, frozenset(subjects)
 
 
 def _suite(check: dict[str, Any]) -> Suite:
@@ -88,7 +102,13 @@ def _suite_findings(
             status, message = ("pass", "holds") if outcome.is_success else ("fail", "fails")
         message = f"{name}: {subject} {message}" + (f" ({found})." if found else ".")
         severity = OUR_SEVERITIES[expectation["severity"]]
-        yield Finding("custom", name, severity, status, key, subject, found, message, value)
+        finding = Finding("custom", name, severity, status, key, subject, found, message, value)
+        if outcome.unexpected_rows:
+            rows = frame.iloc[outcome.unexpected_rows].itertuples(index=False)
+            finding.subjects = frozenset(_subject(frame.columns, row) for row in rows)
+        if "unexpected_count" not in outcome.numbers:
+            finding.worse_direction = 0
+        yield finding
 
 
 def custom_findings(connection: Connection, judge: Judge, check: dict[str, Any]) -> list[Finding]:
@@ -100,11 +120,10 @@ def custom_findings(connection: Connection, judge: Judge, check: dict[str, Any])
         with time_limit(connection):
             result = select(connection, check["query"], hide_values=is_gated)
             if not check["suite"]:
-                n_rows, found = _sql_outcome(result, is_gated)
+                n_rows, found, subjects = _sql_outcome(result, is_gated)
                 status, message = "fail" if n_rows else "pass", f"{name} returned {found}."
-                return [
-                    finding(status, expected="no rows", found=found, value=n_rows, message=message)
-                ]
+                measured = {"found": found, "value": n_rows, "subjects": subjects}
+                return [finding(status, expected="no rows", message=message, **measured)]
             import pandas as pd
 
             names = [described[0] for described in result.description]

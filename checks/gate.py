@@ -3,16 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import tomli_w
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
 from ..errors import InputError
 from ..manifest.toml_files import Section, read_toml
-from .findings import SEVERITIES, Finding
+from ..text import first_few
+from . import freshness
+from .findings import SEVERITIES, Finding, digest
 
-# These count faulty rows, so the same count on other rows is another finding.
+FORMAT_VERSION = 2
+MOST_SUBJECTS = 1000
+# These count faulty rows. Where their subjects are unknown, their examples stand in for them.
 ROW_SUITES = ("schema", "keys")
 
 
@@ -22,13 +26,41 @@ class Acceptance(Section):
     value: float | None = None
     found: str | None = None
     tolerance: Annotated[float, Field(ge=0)] = 0.0
+    subjects: str | None = None
 
 
 class Accepted(Section):
-    format_version: Literal[1] = 1
+    format_version: Annotated[int, Field(ge=1)] = 1
     checks_run: list[str] = []
     unchecked: list[str] = []
     accepted: list[Acceptance] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_later_format(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        version = keys.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise ValueError(
+                f"it was written by a later labelaudit (format {version}; this one reads up to "
+                f"{FORMAT_VERSION}): upgrade labelaudit to use it"
+            )
+        return keys
+
+
+def _digest_of_all(subjects: frozenset[str]) -> str:
+    return "all:" + digest(ascii(sorted(subjects)))
+
+
+def _recorded(finding: Finding) -> dict[str, Any]:
+    """What an acceptance keeps of a finding."""
+    found = subjects = None
+    if finding.subjects is None:
+        found = finding.found if finding.suite in ROW_SUITES else None
+    elif len(finding.subjects) > MOST_SUBJECTS:
+        subjects = _digest_of_all(finding.subjects)
+    else:
+        subjects = " ".join(sorted(map(digest, finding.subjects)))
+    return {"value": finding.value, "found": found, "subjects": subjects}
 
 
 def write_accepted(path: Path, findings: list[Finding], reason: str) -> None:
@@ -38,13 +70,14 @@ def write_accepted(path: Path, findings: list[Finding], reason: str) -> None:
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: no such folder")
     before = {one.key: one for one in read_toml(path, Accepted).accepted} if path.exists() else {}
+    # Stale files cannot be accepted, and whether they can be checked depends on the machine.
+    findings = [finding for finding in findings if finding.check_id != freshness.CHECK_ID]
     accepted = Accepted(
+        format_version=FORMAT_VERSION,
         checks_run=sorted({f.check_id for f in findings if f.status in ("pass", "fail")}),
         unchecked=sorted(f.key for f in findings if f.status == "skipped" and f.key != f.check_id),
         accepted=[
-            before.get(f.key, Acceptance(key=f.key, reason=reason)).model_copy(
-                update={"value": f.value, "found": f.found if f.suite in ROW_SUITES else None}
-            )
+            before.get(f.key, Acceptance(key=f.key, reason=reason)).model_copy(update=_recorded(f))
             for f in findings
             if f.status == "fail"
         ],
@@ -53,6 +86,21 @@ def write_accepted(path: Path, findings: list[Finding], reason: str) -> None:
         draft = Path(folder, path.name)
         draft.write_text(tomli_w.dumps(accepted.model_dump(exclude_none=True)), encoding="utf-8")
         draft.replace(path)
+
+
+def _uncovered(finding: Finding, known: Acceptance) -> str | None:
+    if known.subjects is None or finding.subjects is None:
+        return None
+    if known.subjects.startswith("all:"):
+        is_same = known.subjects == _digest_of_all(finding.subjects)
+        return None if is_same else "It was accepted for another set of rows."
+    covered = set(known.subjects.split())
+    new = sorted(subject for subject in finding.subjects if digest(subject) not in covered)
+    if not new:
+        return None
+    if finding.suite == "custom":
+        return f"It was not accepted for {len(new):,} of these rows."
+    return f"It was not accepted for {first_few(new, 5)}."
 
 
 def _movement(finding: Finding, known: Acceptance) -> str | None:
@@ -73,7 +121,8 @@ def apply_accepted(findings: list[Finding], path: Path) -> list[Finding]:
     for finding in findings:
         known = acceptances.get(finding.key)
         if finding.status == "fail" and known:
-            if note := _movement(finding, known):
+            notes = (_movement(finding, known), _uncovered(finding, known))
+            if note := " ".join(filter(None, notes)):
                 finding = replace(finding, severity="error", message=f"{finding.message} {note}")
             else:
                 finding = replace(

@@ -18,6 +18,7 @@ from .definitions import built_in_checks, built_in_suite, measured_query
 from .expectations import Judge, judging
 from .export import export_suites
 from .findings import SEVERITIES, STATUSES, Finding
+from .freshness import CHECK_ID, freshness_findings
 
 
 def _finding(
@@ -37,6 +38,8 @@ def _finding(
         message,
         value,
         row.get("see", check.keys["See"]),
+        None if row.get("subjects") is None else frozenset(filter(None, row["subjects"])),
+        -1 if check.keys["Expect"].startswith(">=") else 1,
     )
 
 
@@ -90,6 +93,8 @@ def validate(
     check_files: Sequence[Path] = (),
     export_to: Path | None = None,
     say: Callable[[str], object] = warnings.warn,
+    *,
+    checks_inputs: bool = True,
 ) -> list[Finding]:
     """Every check's findings, worst first. `say` is told what an export leaves out."""
     checks = built_in_checks()
@@ -98,15 +103,16 @@ def validate(
             check_from_file(path) for path in check_files
         ]
         one_row(connection, "from settings")
+        findings = freshness_findings(connection) if checks_inputs else []
     except (duckdb.Error, ValueError):
         raise InputError("the warehouse is damaged; load the release again") from None
     with judging() as judge:
-        findings = [f for check in checks.values() for f in _findings(connection, judge, check)]
+        findings += [f for check in checks.values() for f in _findings(connection, judge, check)]
         findings += [f for check in own for f in custom_findings(connection, judge, check)]
     if export_to:
         for note in export_suites(connection, judge, export_to):
             say(note)
-    ranks = {name: rank for rank, name in enumerate(checks)}
+    ranks = {name: rank for rank, name in enumerate([CHECK_ID, *checks])}
     return sorted(
         findings,
         key=lambda f: (

@@ -1,5 +1,6 @@
 """One load, from a release to a finished warehouse."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
@@ -30,8 +31,9 @@ from ..warehouse.quoting import literal
 from ..warehouse.rows import insert, one_row
 from ..warehouse.sessions import MOST_MEMORY_MB, Connection, limit_memory, new_session
 from .base_tables import create_base_tables, store_declarations
+from .edits import store_checksums
 from .layers import build_layers
-from .provenance import input_rows, load_tables
+from .provenance import input_rows, load_tables, place_rows
 from .replacing import replacing
 
 if TYPE_CHECKING:
@@ -152,11 +154,14 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
         engine as cluster,
         ThreadPoolExecutor(1) as background,
     ):
+        started_ns = time.time_ns()
         # Large files are hashed while DuckDB reads them.
         hashes = {one: background.submit(sha256, one) for one in paths}
         try:
             _fill(Reader(connection, release, path.parent), hashes, options, cluster)
             options.progress("writing")
+            insert(connection, "input_places", place_rows(release, path.parents[1], started_ns))
+            store_checksums(connection)
             connection.execute("use memory; checkpoint warehouse; detach warehouse")
         except duckdb.OutOfMemoryException:
             raise InputError(

@@ -1,18 +1,22 @@
 """What a warehouse records about how it was made."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
 from ..analyses import OPTIONAL
 from ..errors import InputError
-from ..loaders.sources.folders import sha256
+from ..loaders.sources.folders import sha256, stamp, within
 from ..loaders.sources.release import Release
+from ..manifest.model import Manifest
 from ..warehouse.opening import FORMAT_VERSION
 from ..warehouse.rows import Rows
 
 NOT_ANALYSED = "was skipped: run `labelaudit audit`, or `load --analyse`"
 NO_ROWS = "was skipped: it needs the release's rows, which stayed in the cluster"
+Place = tuple[Path, str, str | None]
+"""A folder, a path within it, and the pattern that matched that path."""
 
 
 def input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
@@ -29,6 +33,54 @@ def input_rows(release: Release, hashes: dict[Path, Future[str]]) -> Rows:
     return rows
 
 
+def _matches(release: Release) -> Iterator[tuple[Path, Place]]:
+    """Each file that a name or pattern of the manifest stands for, with its place."""
+    remote = release.manifest.remote
+    for searched, name in sorted(release.searches):
+        folder = searched.resolve()
+        pattern = (
+            os.path.relpath(Path(name).resolve(), folder) if Path(name).is_absolute() else name
+        )
+        if remote and not within(folder, pattern):
+            pattern = Path(remote.folder, pattern).as_posix()
+        for found in within(folder, pattern):
+            yield found.path, (folder, found.name, pattern)
+
+
+def place_rows(release: Release, warehouse_folder: Path, started_ns: int) -> Rows:
+    """Where each file that was read can be found again."""
+    places: dict[Path, list[Place]] = {}
+    for path, place in _matches(release):
+        places.setdefault(path, []).append(place)
+    return [
+        {
+            "role": role,
+            "name": name,
+            "folder": str(folder),
+            "path": inner,
+            "pattern": pattern,
+            # A file that was written to during the load may not be the one that was hashed.
+            "stamp": stamp(path) if path.stat().st_ctime_ns < started_ns else None,
+            "warehouse_folder": str(warehouse_folder.resolve()),
+        }
+        for (role, name), path in release.used.items()
+        for folder, inner, pattern in places.get(path, [(path.parent.resolve(), path.name, None)])
+    ]
+
+
+def _interpreted_columns(manifest: Manifest) -> Rows:
+    items = manifest.item_file
+    names = {
+        "items": [
+            *items.text,
+            *items.slice_columns,
+            *(t.column for t in manifest.tasks_in("gold")),
+        ],
+        "annotations": [task.column for task in manifest.tasks_in("annotations")],
+    }
+    return [{"table_name": table, "column_name": name} for table in names for name in names[table]]
+
+
 def load_tables(
     release: Release, engine: str, analyses: Collection[str], *, has_gated_text: bool
 ) -> dict[str, Rows]:
@@ -40,6 +92,7 @@ def load_tables(
     build = {"format_version": FORMAT_VERSION, "engine": engine, "has_gated_text": has_gated_text}
     return {
         "release": [about | build | {"version": release.version}],
+        "interpreted_columns": _interpreted_columns(manifest),
         "analyses": [
             {"analysis": name, "has_run": has_run, "note": None if has_run else reason}
             for name, has_run in ran.items()

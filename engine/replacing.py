@@ -5,49 +5,69 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
+import duckdb
+
 from ..errors import InputError
+from ..text import first_few
 from ..warehouse.opening import attached
-from ..warehouse.rows import column, one_row
+from ..warehouse.rows import one_row
+from .edits import find_edits
 
 SUFFIX = ".loading"
 SWEEPER = "import sys, shutil; sys.stdin.read(); shutil.rmtree(sys.argv[1], True)"
 
 
-def refuse_to_replace(target: Path, release: str) -> None:
-    """Only a warehouse of the same release, with nothing of the user's in it, may be replaced."""
+def refuse_to_replace(target: Path, release: str) -> bool:
+    """Only an unedited warehouse of the same release may be replaced.
+
+    Returns whether it could hold edits that cannot be seen.
+    """
     if not target.exists():
-        return
+        return False
     advice = "Choose another file with --db"
     try:
         with attached(warehouse=target) as connection:
             (held,) = one_row(connection, "select name from release")
-            added = column(
-                connection,
-                """
-                select name from (
-                    select database_name, schema_name, table_name as name from duckdb_tables()
-                    union all select database_name, schema_name, view_name from duckdb_views()
-                    union all select database_name, schema_name, function_name
-                    from duckdb_functions() where not internal
-                )
-                where database_name = 'warehouse'
-                and (schema_name != 'main' or name not in (select name from relations))
-                union all
-                select concat(table_name, '.', column_name) from duckdb_columns()
-                semi join duckdb_tables() using (table_oid) join relations on table_name = name
-                where database_name = 'warehouse' and not list_contains(columns, column_name)
-                order by name""",
-            )
+            edits = find_edits(connection)
     except InputError as error:
         raise InputError(f"{error}, so it was not replaced. {advice}") from None
+    except duckdb.Error:
+        raise InputError(
+            f"{target} is edited or damaged, so it was not replaced. {advice}"
+        ) from None
     if held != release:
         raise InputError(f"{target} holds the release {held!r}, not {release!r}. {advice}")
-    if added:
-        raise InputError(f"{target} holds work of yours ({', '.join(added[:5])}). {advice}")
+    if edits.found:
+        files = f"it and {_log(target).name}" if _log(target).exists() else "it"
+        raise InputError(
+            f"{target} holds work of yours ({first_few(edits.found, 5)}), so it was not replaced. "
+            f"{advice}, or move or delete {files}"
+        )
+    return not edits.is_certain
+
+
+def _log(warehouse: Path) -> Path:
+    return warehouse.with_name(warehouse.name + ".wal")
+
+
+def _keep_copy(target: Path, scratch: Path) -> None:
+    names = (target.with_name(f"{target.name}.{number}.bak") for number in count(1))
+    kept = next(name for name in names if not os.path.lexists(name))
+    for source, copy in ((_log(target), _log(kept)), (target, kept)):
+        if source.exists():
+            # Copied in private, as the file gets its permissions last.
+            Path(shutil.copy2(source, scratch / "kept")).replace(copy)
+    warnings.warn(
+        f"the earlier {target.name} cannot be checked for edits, so it is kept as {kept}. "
+        "Delete that if you made none.",
+        stacklevel=1,
+    )
 
 
 def _sweep_abandoned(target: Path) -> None:
@@ -94,18 +114,20 @@ def replacing(target: Path, release: str, *, is_private: bool) -> Iterator[Path]
     """A path to build at. If the block ends well, the file there becomes the target."""
     # A dangling link could come with a stranger's release and point anywhere, so it is replaced.
     target = target.resolve() if target.is_symlink() and target.exists() else target
-    refuse_to_replace(target, release)
     before = target.stat() if target.exists() else None
+    may_hide_edits = refuse_to_replace(target, release)
     target.parent.mkdir(parents=True, exist_ok=True)
     with private_folder(target) as folder:
         built = folder / "warehouse.duckdb"
         yield built
-        log = target.with_name(target.name + ".wal")
-        # The user may have added a table meanwhile.
+        log = _log(target)
+        # The user may have edited it meanwhile.
         if target.exists() and (
             log.exists() or not before or target.stat().st_mtime_ns != before.st_mtime_ns
         ):
-            refuse_to_replace(target, release)
+            may_hide_edits = refuse_to_replace(target, release)
+        if may_hide_edits and target.exists():
+            _keep_copy(target, folder)
         if is_private or before:
             built.chmod(0o600 if is_private or not before else before.st_mode & 0o777)
         with built.open("rb+") as file:

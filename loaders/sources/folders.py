@@ -18,13 +18,13 @@ class Located(NamedTuple):
 def in_checkout(folder: Path, name: str, manifest: Manifest) -> list[Located]:
     """The folder may hold the files themselves, or be a clone of the remote repository."""
     inner = Path(manifest.remote.folder if manifest.remote else "", name).as_posix()
-    return _within(folder, name) or [
+    return within(folder, name) or [
         file._replace(name=name if file.name == inner else file.name)
-        for file in _within(folder, inner)
+        for file in within(folder, inner)
     ]
 
 
-def _within(folder: Path, name: str) -> list[Located]:
+def within(folder: Path, name: str) -> list[Located]:
     outside = InputError(
         f"{name}: a manifest can name only files inside the release's folder ({folder}). "
         "Use --data to say where that is"
@@ -51,3 +51,9 @@ def _within(folder: Path, name: str) -> list[Located]:
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def stamp(path: Path) -> str:
+    """It differs after any write, even one that keeps the size and restores the modified time."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

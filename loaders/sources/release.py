@@ -24,6 +24,8 @@ class Release:
     refresh: bool = False
     named_by_user: set[str] = field(default_factory=set)
     used: dict[tuple[str, str], Path] = field(default_factory=dict)
+    searches: set[tuple[Path, str]] = field(default_factory=set)
+    """Each name or pattern of the manifest that found files, with the folder that had them."""
     notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
     """For the table `load_notes`: by kind and file, a number of rows and what became of them."""
 
@@ -73,6 +75,7 @@ class Release:
             folders = [] if may_download else folders[:1]
         for folder in folders:
             if found := in_checkout(folder, name, self.manifest):
+                self.searches.add((folder, name))
                 return found
         if may_download:
             return []

@@ -43,3 +43,21 @@ select * rename (profile_no as pattern_no) from stored.profile_votes;
 
 create view vote_patterns as
 select * rename (profile_no as pattern_no) from stored.profile_majorities;
+
+-- Format 1 kept only examples of the faults.
+create view faulty_items as
+select fault, role, file, subject, item_id, detail from stored.fault_examples
+where false;
+
+-- Format 1 did not record these, so they are taken to have their usual names.
+create view interpreted_columns as
+select 'items' as table_name, q.question as column_name
+from stored.questions as q
+inner join stored.tasks as t using (question_no)
+where t.has_gold
+union
+select 'items', dimension from stored.dimensions
+union
+select 'items', 'text' from stored.text_counts
+union
+select 'annotations', question from stored.questions;

@@ -23,6 +23,7 @@ with sorted as (
 select
     key,
     count(*) as value,
+    list(concat(least(item_a, item_b), ' and ', greatest(item_a, item_b))) as subjects,
     'distinct texts' as expected,
     first_few(
         list(concat(item_a, ' and ', item_b) order by similarity desc, item_a asc, item_b asc),

@@ -29,6 +29,7 @@ with beaten as (
 select
     concat(s.task, '/', s.feature) as key,
     s.f1 - s.floor_f1 as value,
+    list_append(b.systems, s.feature) as subjects,
     concat('F1 near the floor of ', fixed(s.floor_f1)) as expected,
     concat(
         'F1 ',

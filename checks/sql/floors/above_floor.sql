@@ -22,6 +22,7 @@ select
     concat(task, in_slice(dimension, slice), '/', metric, if(is_complete, '', '/' || system))
         as key,
     min(best_margin) as value,
+    list(system) as subjects,
     concat(metric, ' above ', fixed(max(floor))) as expected,
     string_agg(concat(system, ' ', fixed(under.value)), '; ' order by under.value, system) as found,
     format(

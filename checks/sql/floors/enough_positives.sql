@@ -8,6 +8,7 @@
 select
     concat(b.task, '/', b.dimension) as key,
     min(b.n_label) as value,
+    list(b.slice) filter (where b.has_too_few) as subjects,
     concat('at least ', max(s.min_positives), ' positives in each slice') as expected,
     first_few(
         list(concat(b.slice, ' (', b.n_label, ')') order by b.n_label, b.slice) filter (

@@ -8,6 +8,7 @@
 select
     forecast as key,
     1 as value,
+    string_split(refuted_by, '; ') as subjects,
     concat('no system with ', bar) as expected,
     refuted_by as found,
     format('{} reaches {}, against the forecast {}.', refuted_by, bar, forecast) as message

@@ -8,6 +8,7 @@
 select
     concat(task, in_slice(dimension, slice)) as key,
     min(gap) as value,
+    list(system) as subjects,
     'like false-positive rates inside and outside the slice' as expected,
     string_agg(concat(system, ' ', signed(gap)), '; ' order by system) as found,
     format(

@@ -7,11 +7,13 @@
 select
     concat(role, '/', subject) as key,
     n_rows as value,
+    subjects,
     concat('the ', subject, ' on every row') as expected,
     examples as found,
     format(
         '{} has {} with no {}, left out of all figures.', file, counted(n_rows, 'row'), subject
     ) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'missing_key'
 order by n_rows desc, key asc

@@ -8,6 +8,7 @@
 select
     if(f.role = 'annotations', f.role, f.file) as key,
     f.n_items as value,
+    subjects,
     'only items of the item file' as expected,
     f.examples as found,
     format(
@@ -17,6 +18,7 @@ select
     ) as message,
     if(s.partial_gold and f.role = 'annotations', 'info', 'error') as severity
 from faults as f
+left join fault_subjects using (fault, role, file, subject)
 cross join settings as s
 where f.fault = 'unknown_item'
 order by f.n_items desc, key asc

@@ -8,9 +8,11 @@
 select
     subject as key,
     n_items as value,
+    subjects,
     'a rating for every item' as expected,
     examples as found,
     format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item')) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'unrated_item'
 order by n_items desc, key asc

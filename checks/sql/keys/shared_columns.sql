@@ -8,10 +8,12 @@
 select
     subject as key,
     n_rows as value,
+    subjects,
     concat('one ', subject, ' for each item') as expected,
     examples as found,
     format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row'))
         as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'column_conflict'
 order by n_rows desc, key asc

@@ -7,6 +7,7 @@
 select
     role as key,
     n_rows as value,
+    subjects,
     'each item once' as expected,
     examples as found,
     format(
@@ -16,4 +17,5 @@ select
         examples
     ) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'repeated_item'

@@ -9,6 +9,7 @@
 select
     if(f.role = 'annotations', f.role, f.file) as key,
     f.n_rows as value,
+    subjects,
     'one answer from each rater on each item' as expected,
     f.examples as found,
     format(
@@ -19,6 +20,7 @@ select
     ) as message,
     if(s.repeated_ratings and f.role = 'annotations', 'info', 'error') as severity
 from faults as f
+left join fault_subjects using (fault, role, file, subject)
 cross join settings as s
 where f.fault = 'repeated_rating'
 order by f.n_rows desc, key asc

@@ -23,6 +23,7 @@ with alphas as (
 select
     question as key,
     min(alphas.value) as value,
+    list(category) filter (where alphas.value < min_alpha) as subjects,
     concat('alpha of at least ', fixed(max(min_alpha))) as expected,
     string_agg(concat(category || ' ', fixed(alphas.value)), '; ' order by place) as found,
     case

@@ -8,7 +8,7 @@
 -- Skipped: no annotator with an id has min_items items to compare
 with judged as (
     select
-        b.*, t.is_primary,
+        b.*, t.is_primary, s.max_bias,
         count(*) over (partition by t.is_primary) as n_tests,
         -- The median gap is taken as usual where a group is meant to differ, and against peers,
         -- since one annotator who runs high makes all the others look low.
@@ -31,6 +31,8 @@ with judged as (
 select
     concat(task, '/', annotator) as key,
     least(abs(bias), abs(bias - usual)) as value,
+    list(concat(label, if(bias > 0, ' too often', ' too seldom')))
+    filter (where value > max_bias) over (partition by task, annotator) as subjects,
     concat(reference, ' rate ', fixed(gold_rate)) as expected,
     concat('rate ', fixed(annotator_rate), ', bias ', signed(bias)) as found,
     format(

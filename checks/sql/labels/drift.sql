@@ -8,6 +8,7 @@
 select
     concat(d.task, '/', d.annotator) as key,
     1 as value,
+    [concat('running ', d.direction)] as subjects,
     'a steady gap of 0' as expected,
     concat('runs ', d.direction, ' from rating ', d.onset) as found,
     format(

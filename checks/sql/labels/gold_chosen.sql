@@ -27,6 +27,7 @@ with examples as (
 select
     a.task as key,
     a.n_unchosen as value,
+    e.item_ids as subjects,
     'a vote for every gold label' as expected,
     coalesce(first_few(e.item_ids, 10, a.n_unchosen), counted(a.n_unchosen, 'item')) as found,
     concat(

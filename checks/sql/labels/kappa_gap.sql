@@ -34,6 +34,8 @@ with parted as (
 select
     concat(task, '/', dimension) as key,
     gap as value,
+    list(concat(annotator_a, ' and ', annotator_b, in_slice(dimension, slice)))
+    filter (where gap > s.max_kappa_gap) over (partition by task, dimension) as subjects,
     concat('kappa near AC1 ', fixed(gwet_ac1)) as expected,
     concat(
         'kappa ',

@@ -9,6 +9,13 @@
 select
     a.task as key,
     a.overruled_rate as value,
+    (
+        select list(k.item_id)
+        from item_votes as v
+        inner join vote_patterns as p on v.task_no = p.task_no and v.pattern_no = p.pattern_no
+        inner join item_keys as k on v.item_no = k.item_no
+        where v.task_no = t.task_no and p.majority_no != v.gold_no and a.overruled_rate > s.max_overruled
+    ) as subjects,
     concat('a share of at most ', fixed(s.max_overruled)) as expected,
     fixed(a.overruled_rate) as found,
     format(

@@ -27,6 +27,7 @@ with judged as (
 select
     concat(task, '/', rater) as key,
     least(abs(standard_shift), abs(standard_shift - usual)) as value,
+    [if(shift > 0, 'running high', 'running low')] as subjects,
     concat('the mean of ', reference) as expected,
     concat('a shift of ', signed(shift)) as found,
     format(

@@ -8,6 +8,13 @@
 select
     a.task as key,
     a.n_ties as value,
+    (
+        select list(k.item_id)
+        from item_votes as v
+        inner join vote_patterns as p on v.task_no = p.task_no and v.pattern_no = p.pattern_no
+        inner join item_keys as k on v.item_no = k.item_no
+        where v.task_no = t.task_no and p.majority_no is null and v.n_ratings > 0
+    ) as subjects,
     'no ties' as expected,
     counted(a.n_ties, 'tie') as found,
     format(

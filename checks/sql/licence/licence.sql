@@ -8,6 +8,7 @@
 select
     concat(scope, '/', status) as key,
     if(status = 'clear', 0, n_licences + n_unclear) as value,
+    string_split(statements, '; ') as subjects,
     'one SPDX licence' as expected,
     statements as found,
     format(

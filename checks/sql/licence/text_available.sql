@@ -8,6 +8,13 @@
 select
     'text' as key,
     c.n_without_text as value,
+    (
+        select list(g.item_id)
+        from gold_labels as g
+        inner join item_rows as i on g.item_id = i.item_id
+        left join gated_texts as x on g.item_id = x.item_id
+        where g.task = c.task and i.text is null and x.text is null
+    ) as subjects,
     concat('text for ', counted(c.n_items, 'item')) as expected,
     concat(c.n_without_text, ' without') as found,
     format(

@@ -8,6 +8,7 @@
 select
     concat(claim_a, '/', claim_b) as key,
     if(is_compatible, 0, 1) as value,
+    [concat(printed_a, ' against ', printed_b)] as subjects,
     concat(printed_a, ' (', claim_a, ')') as expected,
     concat(printed_b, ' (', claim_b, ')') as found,
     format(

@@ -30,6 +30,7 @@ cells as (
 select
     concat(source, '/', system, '/', place) as key,
     sum(cast(does_differ as integer)) as value,
+    list(metric) filter (where does_differ) as subjects,
     string_agg(concat(metric, ' ', printed), ', ' order by metric) filter (where does_differ)
         as expected,
     string_agg(format('{} {:.4g}', metric, score), ', ' order by metric) filter (where does_differ)

@@ -9,6 +9,7 @@
 select
     subject as key,
     n_rows as value,
+    subjects,
     'a label on every row' as expected,
     examples as found,
     format(
@@ -18,5 +19,6 @@ select
         counted(n_rows, 'item')
     ) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'missing_gold'
 order by n_rows desc, key asc

@@ -9,6 +9,7 @@
 select
     concat(subject, '/', file) as key,
     n_rows as value,
+    subjects,
     'only declared labels' as expected,
     concat(details, ' on ', examples) as found,
     format(
@@ -16,5 +17,6 @@ select
         file, counted(n_rows, 'answer'), subject, details
     ) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'off_scale' and role = 'predictions'
 order by value desc, key asc

@@ -8,6 +8,7 @@
 select
     problem as key,
     count(*) as value,
+    list(item_id) as subjects,
     'a list of passages from the text' as expected,
     first_few(list(item_id order by item_id), 10, count(*)) as found,
     concat(

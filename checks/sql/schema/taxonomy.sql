@@ -8,6 +8,7 @@
 select
     concat(f.fault, '/', f.role, '/', f.subject) as key,
     f.n_rows as value,
+    subjects,
     concat(
         f.subject, ' filled', if(f.fault = 'missing_child', '', ' only'), ' where ' || q.parent
     ) as expected,
@@ -18,6 +19,7 @@ select
         if(f.fault = 'missing_child', ' where ', ' without ') || q.parent, '.'
     ) as message
 from faults as f
+left join fault_subjects using (fault, role, file, subject)
 inner join questions as q on f.subject = q.question
 where f.fault in ('missing_child', 'child_without_parent')
 order by f.n_rows desc, q.question_no asc, key asc

@@ -7,11 +7,13 @@
 select
     concat(role, '/', subject) as key,
     n_rows as value,
+    subjects,
     'only declared labels' as expected,
     concat(details, ' on ', examples) as found,
     format(
         '{} has {} outside the labels of {}: {}.', file, counted(n_rows, 'value'), subject, details
     ) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'off_scale' and role != 'predictions'
 order by n_rows desc, key asc

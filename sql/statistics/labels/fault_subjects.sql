@@ -1,0 +1,19 @@
+-- Which items does each row of `faults` stand for?
+-- Row: one kind of fault in one column of one file, if all of its items are known.
+-- .subjects: every item, with its stray value or annotator
+with known as (
+    select fault, role, file, subject, item_id, detail from faulty_items
+    union
+    -- Where the rows stayed in a cluster or were not stored, the examples may be all of them.
+    select e.fault, e.role, e.file, e.subject, e.item_id, e.detail
+    from fault_examples as e
+    inner join fault_counts as c using (fault, role, file, subject)
+    where e.item_id is not null
+    qualify max(e.turn) over (partition by e.fault, e.role, e.file, e.subject) >= c.n_rows
+)
+
+select
+    fault, role, file, subject,
+    list_sort(list(concat(item_id, ' (' || nullif(detail, '') || ')'))) as subjects
+from known
+group by fault, role, file, subject
