@@ -7,17 +7,7 @@ from ..errors import InputError, unknown
 from ..warehouse.quoting import literal
 from ..warehouse.rows import column, one_row
 from ..warehouse.sessions import Connection
-
-ITEM_CHANGES = (
-    "items_added", "items_removed", "labels_flipped", "labels_added", "labels_removed",
-    "texts_changed", "slices_changed",
-)  # fmt: skip
-RATING_CHANGES = {
-    "annotations_changed": "before is not null and after is not null",
-    "annotations_added": "before is null",
-    "annotations_removed": "after is null",
-}
-ROW_CHANGES = (*ITEM_CHANGES, *RATING_CHANGES)
+from .kinds import KINDS, ROW_CHANGES
 
 
 class Budget(NamedTuple):
@@ -31,9 +21,9 @@ def parse_budget(text: str) -> Budget:
     found = re.fullmatch(r"\s*([\w-]+)(?:\[(.+?)=(.+)\])?\s*=\s*(\d{1,18})\s*", text)
     if not found:
         raise InputError(f"--max {text!r}: write KIND=N, or 'labels_flipped[split=test]=0'")
-    kind, kinds = found[1].replace("-", "_"), (*ROW_CHANGES, "new_findings")
-    if kind not in kinds:
-        raise InputError(unknown("kind of change", kind, kinds))
+    kind = found[1].replace("-", "_")
+    if kind not in KINDS:
+        raise InputError(unknown("kind of change", kind, KINDS))
     if found[2] and kind not in ROW_CHANGES:
         raise InputError(f"{kind} cannot be limited to a slice")
     where = found[2] and f"{found[2].strip()}={found[3].strip()}"

@@ -1,21 +1,22 @@
 """What changed between two warehouses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..checks.findings import SEVERITIES, Finding
 from ..checks.runner import validate
 from ..errors import InputError
-from ..warehouse.catalog import read_sql
 from ..warehouse.opening import attached, reading
 from ..warehouse.queries import LOAD_AGAIN, not_available
 from ..warehouse.rows import column, one_row
 from ..warehouse.sessions import Connection
 from ..warehouse.upgrade import overlay
-from .budgets import ITEM_CHANGES, RATING_CHANGES, ROW_CHANGES, Budget, n_spent
+from .budgets import Budget, n_spent
+from .kinds import OTHER_CHANGES, OTHER_FACTS, ROW_CHANGES, SECTION_CHANGES, SIDES
+from .tables import make_fact_changes, make_row_changes, query
 
-SQL = Path(__file__).parent / "sql"
-INPUTS = "select role, sha256 from inputs order by all"
+NEW_FINDINGS = ("new", "first checked", "grew")
 VALUES = ("columns", "licence", "rates", "floors", "agreement")
 
 
@@ -27,39 +28,28 @@ class Change(NamedTuple):
     new: Any = None
 
 
-def _row_changes(connection: Connection, limit: int | None) -> list[Change]:
-    """A count of each kind of change, then the changes. Each kind is left as the relation _KIND."""
-    for name in ("rating_changes", *(f"rows/{kind}" for kind in ITEM_CHANGES)):
-        file = read_sql(SQL / f"{name}.sql")
-        connection.execute(f"create temp table _{file.name} as {file.query}")
-    for kind, condition in RATING_CHANGES.items():
-        connection.execute(f"create temp view _{kind} as from _rating_changes where {condition}")
+def _counted(connection: Connection, kinds: Sequence[str], limit: int | None) -> list[Change]:
+    """A count of each kind of change, then the changes."""
     counts, listed = [], []
-    for kind in ROW_CHANGES:
+    for kind in kinds:
         if n_rows := one_row(connection, f"select count(*) from _{kind}")[0]:
             counts.append(Change("summary", "count", kind, None, n_rows))
-            section, change = kind.split("_")
-            query = (
+            section, change = kind.rsplit("_", 1)
+            rows = connection.execute(
                 f"select subject, before, after from _{kind} order by all limit {limit or n_rows}"
             )
-            listed += [
-                Change(section, change, *row) for row in connection.execute(query).fetchall()
-            ]
+            listed += [Change(section, change, *row) for row in rows.fetchall()]
     return counts + listed
 
 
-def _rows_of(connection: Connection, side: str, query: str) -> list[tuple[Any, ...]]:
-    return connection.execute(f"use {side}; {query}").fetchall()
-
-
 def _moved(connection: Connection, section: str) -> Iterator[Change]:
-    query = read_sql(SQL / f"values/{section}.sql").query
-    for side in ("old", "new"):
+    values = query(f"values/{section}")
+    for side in SIDES:
         connection.execute(f"use {side}")
-        if reason := not_available(connection, query):
+        if reason := not_available(connection, values):
             yield Change("summary", "skipped", f"{section}, as {reason}")
             return
-    old, new = (dict(_rows_of(connection, side, query)) for side in ("old", "new"))
+    old, new = (dict(connection.execute(f"use {side}; {values}").fetchall()) for side in SIDES)
     # The whole release comes before its slices.
     for subject in sorted(old.keys() | new.keys(), key=lambda name: (" in " in name, name)):
         before, after = old.get(subject), new.get(subject)
@@ -73,11 +63,24 @@ def _moved(connection: Connection, section: str) -> Iterator[Change]:
             yield Change(section, change, subject, before, after)
 
 
+def _movement(before: Finding, after: Finding) -> str | None:
+    """Messages are reworded from one labelaudit to the next, so they decide nothing."""
+    step = (after.value or 0) - (before.value or 0)
+    has_moved = abs(step) > 1e-9
+    gained = lost = frozenset()
+    if before.subjects is not None and after.subjects is not None:
+        gained, lost = after.subjects - before.subjects, before.subjects - after.subjects
+    is_graver = SEVERITIES.index(after.severity) < SEVERITIES.index(before.severity)
+    if gained or is_graver or (has_moved and step * after.worse_direction >= 0):
+        return "grew"
+    return "changed" if has_moved or lost or before.severity != after.severity else None
+
+
 def _findings(old: Path, new: Path, has_same_inputs: bool) -> Iterator[Change]:
     sides = []
     for path in (old, new):
         with reading(warehouse=path) as connection:
-            sides.append(validate(connection))
+            sides.append(validate(connection, checks_inputs=False))
     # On the same files, a check that only one side's format allows has found nothing new.
     lacking = {f.check_id for side in sides for f in side if LOAD_AGAIN in f.message}
     ignored = lacking if has_same_inputs else set()
@@ -92,39 +95,52 @@ def _findings(old: Path, new: Path, has_same_inputs: bool) -> Iterator[Change]:
         if key not in before:
             change = "first checked" if {key, finding.check_id} & unchecked_before else "new"
             yield Change("findings", change, key, None, finding.message)
-        elif finding.message != before[key].message:
-            yield Change("findings", "changed", key, before[key].message, finding.message)
+        elif change := _movement(before[key], finding):
+            yield Change("findings", change, key, before[key].message, finding.message)
     for key, finding in before.items():
         if key not in after:
             change = "no longer checked" if {key, finding.check_id} & unchecked_after else "gone"
             yield Change("findings", change, key, finding.message, None)
+    for finding in sides[1]:
+        if finding.status == "crashed":
+            yield Change("findings", "crashed", finding.key, None, finding.message)
+
+
+def _n_listed(changes: list[Change], budget: Budget) -> int:
+    if budget.kind in SECTION_CHANGES:
+        return sum(change.section == SECTION_CHANGES[budget.kind] for change in changes)
+    if crashed := [change.subject for change in changes if change.change == "crashed"]:
+        raise InputError(f"{budget.text} cannot be checked: {crashed[0]} could not run")
+    return sum(change.change in NEW_FINDINGS for change in changes)
 
 
 def compare(old: Path, new: Path, budgets: list[Budget], limit: int | None) -> list[Change]:
     """The budgets' outcomes, then the changes. `limit` caps the items listed for each kind."""
-    on_rows = [budget for budget in budgets if budget.kind in ROW_CHANGES]
     with attached(old_file=old, new_file=new) as connection:
-        for side in ("old", "new"):
+        for side in SIDES:
             connection.execute(f"attach ':memory:' as {side}")
             overlay(connection, f"{side}_file", side, is_alone=False)
-        has_same_inputs = _rows_of(connection, "old", INPUTS) == _rows_of(connection, "new", INPUTS)
-        if "spark" not in column(
-            connection, "select engine from (from old.release union from new.release)"
-        ):
-            changes = _row_changes(connection, limit)
-        elif on_rows:
+        engines = column(connection, "select engine from (from old.release union from new.release)")
+        changes, kinds = [], OTHER_CHANGES
+        if "spark" not in engines:
+            make_row_changes(connection)
+            kinds = ROW_CHANGES + kinds
+        elif any(b.kind in (*ROW_CHANGES, "inputs_changed", "columns_changed") for b in budgets):
             raise InputError("a budget on rows cannot be checked: the rows stayed in the cluster")
         else:
             changes = [
                 Change("summary", "skipped", "items and labels, which stayed in the cluster")
             ]
+        for facts in OTHER_FACTS:
+            make_fact_changes(connection, facts)
+        inputs = [Change("inputs", *row) for row in connection.execute(query("inputs")).fetchall()]
+        changes += _counted(connection, kinds, limit) + inputs
         changes += [change for section in VALUES for change in _moved(connection, section)]
-        spent = {budget: n_spent(connection, budget) for budget in on_rows}
-    changes += _findings(old, new, has_same_inputs)
-    n_new = sum(change.change in ("new", "first checked") for change in changes)
+        spent = {budget: n_spent(connection, budget) for budget in budgets if budget.kind in kinds}
+    changes += _findings(old, new, has_same_inputs=not inputs)
     judged = []
     for budget in budgets:
-        n_found = spent.get(budget, n_new)
+        n_found = spent[budget] if budget in spent else _n_listed(changes, budget)
         outcome = "exceeded" if n_found > budget.most else "kept"
         judged.append(Change("budget", outcome, budget.text, budget.most, n_found))
     return judged + changes

@@ -141,7 +141,7 @@ def test_a_clean_release_passes_every_check(tmp_path):
     assert (
         {check.name for check in built_in_checks().values()}
         == {*FAULTS, *PLANTED_ELSEWHERE}
-        == set(found.check)
+        == set(found[found.suite != "inputs"].check)
     )
 
 

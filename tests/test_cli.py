@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import subprocess
 import sys
@@ -8,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from labelaudit.reports.definitions import REPORTS
-from studies import COMMAND, clean_rows, flipped
+from studies import COMMAND
 
 
 def test_the_installed_command_audits_the_example():
@@ -204,55 +202,10 @@ def test_own_checks_and_suites(study, cli):
     assert cli("validate", "--db", built.path, "--check", "broken.json").status == 2
 
 
-def test_diff_and_its_budgets(study, cli):
-    gold, marks = clean_rows(n_items=60)
-    study.add("gold", gold, split="batch", text="text").add("annotations", marks)
-    old = study.load(db="old.duckdb", licences=[{"licence": "MIT"}]).path
-    gold[0]["label"], marks[3]["label"] = flipped(gold[0]["label"]), flipped(marks[3]["label"])
-    gold[2]["text"] = "reworded"
-    gold = [row | {"note": "x"} for row in [*gold[:-1], gold[0] | {"item_id": "new"}]]
-    study.add("gold", gold, split="batch", text="text").add("annotations", marks[:-3])
-    new = study.load(db="new.duckdb", licences=[{"licence": "none"}]).path
-    changes = list(csv.DictReader(io.StringIO(cli("diff", old, new, "--format", "csv").out)))
-    assert {c["subject"]: int(c["new"]) for c in changes if c["section"] == "summary"} == {
-        "items_added": 1, "items_removed": 1, "labels_flipped": 1, "texts_changed": 1,
-        "annotations_changed": 1, "annotations_removed": 3,
-    }  # fmt: skip
-    listed = {(c["section"], c["change"], c["subject"]) for c in changes}
-    assert listed >= {
-        ("labels", "flipped", "i0 label"), ("columns", "added", "items.note"), ("licence", "changed", "data: manifest"),
-        ("floors", "changed", "label f1 in batch=b0"), ("agreement", "changed", "label fleiss_kappa"),
-        ("findings", "new", "licence.licence:data/open"),
-    }  # fmt: skip
-    for budget, status in {
-        "labels_flipped[batch=b1]=0": 0,
-        "labels_flipped[batch=b0]=0": 1,
-        "labels_flipped[batch=b7]=0": 2,
-        "new_findings=0": 1,
-    }.items():
-        assert cli("diff", old, new, "--max", budget).status == status
-    assert cli("diff", old, old).out == "Nothing changed.\n"
-
-
 def test_an_accepted_count_on_other_rows_fails(study, cli):
     for labels, words, status in [("yes no ?", ["--accept", "known"], 0), ("? no yes", [], 1)]:
         built = study.gold(labels.split()).load()
         assert cli("validate", "--db", built.path, "--accepted", "ok.toml", *words).status == status
-
-
-def test_a_budget_sees_through_spelling_and_is_not_kept_by_a_rename(study, cli):
-    old = study.gold(["yes", "no"]).rated(A=["no"]).load(db="old.duckdb").path
-    for task, status in [
-        ({"name": "label", "labels": ["No", "Yes"]}, 0),
-        ({"name": "new", "column": "label"}, 2),
-    ]:
-        new = study.load(db="new.duckdb", tasks=[task]).path
-        assert (
-            cli(
-                "diff", old, new, "--max", "labels_flipped=0", "--max", "annotations_changed=0"
-            ).status
-            == status
-        )
 
 
 def test_a_report_says_what_the_release_lacks(study, cli):

@@ -22,7 +22,7 @@ unmatched as (
 
 paired as (
     select
-        item_id,
+        task, item_id, annotator,
         concat_ws(' ', item_id, task, annotator) as subject,
         max(label) filter (where surplus < 0) as before,
         max(label) filter (where surplus > 0) as after,
@@ -31,5 +31,11 @@ paired as (
     group by task, item_id, annotator, if(annotator is null, label, null)
 )
 
-select item_id, subject, before, after, unnest(range(n_ratings)) as copy_no
-from paired
+select
+    p.item_id, p.subject, p.before,
+    coalesce(p.after, s.label) as after,
+    p.after is null as is_lost,
+    unnest(range(p.n_ratings)) as copy_no
+from paired as p
+left join (select * from _stray_labels where role = 'annotations') as s
+    on p.task = s.task and p.item_id = s.item_id

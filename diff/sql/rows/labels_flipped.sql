@@ -1,5 +1,14 @@
--- Which gold labels differ?
-select o.item_id, concat(o.item_id, ' ', o.task) as subject, o.label as before, n.label as after
+-- Which gold labels differ, or have gone off the scale?
+select
+    o.item_id,
+    concat(o.item_id, ' ', o.task) as subject,
+    o.label as before,
+    coalesce(n.label, s.label) as after
 from old.gold_labels as o
-inner join new.gold_labels as n on o.task = n.task and o.item_id = n.item_id
-where case when o.label != n.label then label_key(o.label) != label_key(n.label) end
+left join new.gold_labels as n on o.task = n.task and o.item_id = n.item_id
+left join (select * from _stray_labels where role = 'gold') as s
+    on o.task = s.task and o.item_id = s.item_id
+where case
+    when n.label is null then s.label is not null
+    when o.label != n.label then label_key(o.label) != label_key(n.label)
+end

@@ -1,4 +1,4 @@
--- Which items' public text differs? The text itself is never shown.
+-- Which items' text, public or gated, differs? The text itself is never shown.
 with old_texts as (
     select item_id, min(hash(text)) as fingerprint from old.item_rows
     group by item_id
@@ -13,3 +13,8 @@ select o.item_id, o.item_id as subject, null as before, null as after
 from old_texts as o
 inner join new_texts as n on o.item_id = n.item_id
 where o.fingerprint != n.fingerprint
+union
+select o.item_id, o.item_id as subject, null as before, null as after
+from old.gated_texts as o
+inner join new.gated_texts as n on o.item_id = n.item_id
+where o.text != n.text

@@ -1,0 +1,3 @@
+-- What does the paper claim?
+select null as item_id, claim as subject, printed as value
+from claims

@@ -1,0 +1,16 @@
+-- Which input files differ? One that was only renamed does not.
+select
+    case when o.name is null then 'added' when n.name is null then 'removed' else 'changed' end
+        as change,
+    concat(role, ' ', name) as subject,
+    left(o.sha256, 12) as before,
+    left(n.sha256, 12) as after
+from old.inputs as o
+full join new.inputs as n using (role, name)
+where case change
+    when 'changed' then o.sha256 != n.sha256
+    when 'added'
+        then not exists (select 1 from old.inputs as i where i.role = n.role and i.sha256 = n.sha256)
+    else not exists (select 1 from new.inputs as i where i.role = o.role and i.sha256 = o.sha256)
+end
+order by subject
