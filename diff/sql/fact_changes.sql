@@ -17,5 +17,6 @@ select
 from old_facts as o
 full join new_facts as n using (subject)
 where case
-    when o.value is distinct from n.value then label_key(o.value) is distinct from label_key(n.value)
+    when o.value is distinct from n.value
+        then label_key(o.value) is distinct from label_key(n.value)
 end

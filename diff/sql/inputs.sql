@@ -7,10 +7,13 @@ select
     left(n.sha256, 12) as after
 from old.inputs as o
 full join new.inputs as n using (role, name)
-where case change
-    when 'changed' then o.sha256 != n.sha256
-    when 'added'
-        then not exists (select 1 from old.inputs as i where i.role = n.role and i.sha256 = n.sha256)
-    else not exists (select 1 from new.inputs as i where i.role = o.role and i.sha256 = o.sha256)
-end
+where
+    case change
+        when 'changed' then o.sha256 != n.sha256
+        else not exists (
+            select 1 from old.inputs as a
+            inner join new.inputs as b on a.role = b.role and a.sha256 = b.sha256
+            where a.role = coalesce(o.role, n.role) and a.sha256 = coalesce(o.sha256, n.sha256)
+        )
+    end
 order by subject

@@ -37,5 +37,5 @@ select
     p.after is null as is_lost,
     unnest(range(p.n_ratings)) as copy_no
 from paired as p
-left join (select * from _stray_labels where role = 'annotations') as s
-    on p.task = s.task and p.item_id = s.item_id
+left join _stray_labels as s
+    on p.task = s.task and p.item_id = s.item_id and s.role = 'annotations'

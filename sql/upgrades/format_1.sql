@@ -56,8 +56,8 @@ from stored.questions as q
 inner join stored.tasks as t using (question_no)
 where t.has_gold
 union
-select 'items', dimension from stored.dimensions
+select 'items' as table_name, dimension as column_name from stored.dimensions
 union
-select 'items', 'text' from stored.text_counts
+select 'items' as table_name, 'text' as column_name from stored.text_counts
 union
-select 'annotations', question from stored.questions;
+select 'annotations' as table_name, question as column_name from stored.questions;

@@ -14,7 +14,9 @@ select
         from item_votes as v
         inner join vote_patterns as p on v.task_no = p.task_no and v.pattern_no = p.pattern_no
         inner join item_keys as k on v.item_no = k.item_no
-        where v.task_no = t.task_no and p.majority_no != v.gold_no and a.overruled_rate > s.max_overruled
+        where
+            v.task_no = t.task_no and p.majority_no != v.gold_no
+            and a.overruled_rate > s.max_overruled
     ) as subjects,
     concat('a share of at most ', fixed(s.max_overruled)) as expected,
     fixed(a.overruled_rate) as found,

@@ -6,8 +6,7 @@ select
     coalesce(n.label, s.label) as after
 from old.gold_labels as o
 left join new.gold_labels as n on o.task = n.task and o.item_id = n.item_id
-left join (select * from _stray_labels where role = 'gold') as s
-    on o.task = s.task and o.item_id = s.item_id
+left join _stray_labels as s on o.task = s.task and o.item_id = s.item_id and s.role = 'gold'
 where case
     when n.label is null then s.label is not null
     when o.label != n.label then label_key(o.label) != label_key(n.label)
