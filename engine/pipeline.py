@@ -1,5 +1,6 @@
 """One load, from a release to a finished warehouse."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
@@ -32,8 +33,9 @@ from ..warehouse.rows import insert
 from ..warehouse.sessions import MOST_MEMORY_MB, Connection, limit_memory, new_session
 from . import accounting
 from .base_tables import create_base_tables, store_declarations
+from .edits import store_checksums
 from .layers import build_layers
-from .provenance import input_rows, load_tables
+from .provenance import input_rows, load_tables, place_rows
 from .replacing import replacing
 
 if TYPE_CHECKING:
@@ -148,11 +150,14 @@ def load(release: Release, target: Path | None, options: Options) -> Path:
         engine as cluster,
         ThreadPoolExecutor(1) as background,
     ):
+        started_ns = time.time_ns()
         # Large files are hashed while DuckDB reads them.
         hashes = {one: background.submit(sha256, one) for one in paths}
         try:
             _fill(Reader(connection, release, path.parent), hashes, options, cluster)
             options.progress("writing")
+            insert(connection, "input_places", place_rows(release, path.parents[1], started_ns))
+            store_checksums(connection)
             connection.execute("use memory; checkpoint warehouse; detach warehouse")
         except duckdb.OutOfMemoryException:
             raise InputError(

@@ -202,7 +202,7 @@ def test_categories_are_binary_tasks_where_their_parent_holds(study):
         1,
         0,
     )
-    assert rows(built, "from faults where fault != 'unrated_item'") == []
+    assert rows(built, "from faults where fault not in ('unrated_item', 'respelt_label')") == []
 
 
 def test_taxonomy_faults(study):

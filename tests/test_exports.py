@@ -225,5 +225,5 @@ def test_a_batch_needs_no_status(study):
 
 def test_bad_task_answers_are_named(study):
     study.add("annotations", [assignment("a", "[]"), assignment("b", "[{")], export="mturk")
-    with pytest.raises(InputError, match="annotations.csv, record 2: .* is not valid JSON"):
+    with pytest.raises(InputError, match="annotations.csv, line 3: .* is not valid JSON"):
         study.load()

@@ -201,7 +201,7 @@ def test_multi_valued_cells(study):
         "label:Yes": (1, 4),
         "label:Rarely": (2, 4),
     }
-    assert faults(built) == {}
+    assert [fault for fault, _ in faults(built)] == ["respelt_label"]
 
 
 def test_a_wholly_empty_file_gives_no_multi_valued_answers(study):

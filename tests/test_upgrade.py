@@ -81,7 +81,8 @@ def later(tmp_path):
 def test_format_1_opens_whole(stored, cli):
     before = stored.path.read_bytes()
     assert one(stored, "select format_version from release") == 1
-    assert [cli("report", name).status for name in REPORTS] == [0] * len(REPORTS)
+    assert [name for name in REPORTS if cli("report", name).status] == ["ledger"]
+    assert "load it again" in cli("report", "ledger").err
     assert keyed(stored, "select label, n_label from base_rates where slice = 'all'") == {
         "no": 232,
         "yes": 68,
@@ -168,6 +169,16 @@ def test_a_later_labelaudit_applies_its_own_definitions(stored, later, cli, vers
 def test_a_check_that_needs_a_later_format_is_no_change_in_the_same_files(stored, later):
     assert later(*RELOAD, "--db", "new.db").returncode == 0
     assert later("diff", "example.duckdb", "new.db").stdout == "Nothing changed.\n"
+
+
+def test_another_reading_of_the_same_files_is_no_change(stored, later, cli, tmp_path):
+    answers = tmp_path / "later/labelaudit/sql/staging/votes/answers.sql"
+    answers.write_text(answers.read_text() + "where a.item_no != 0\n")
+    assert later(*RELOAD, "--db", "new.db").returncode == 0
+    result = cli("diff", "example.duckdb", "new.db", "--max", "labels_removed=0")
+    assert (
+        result.status == 0 and "removed " not in result.out and "different versions" in result.err
+    )
 
 
 def test_a_threshold_that_the_manifest_set_outlives_a_new_default(study, later):

@@ -24,7 +24,7 @@ NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+")
 BLANKS = ["", "\t", "\xa0", *(" " * width for width in range(1, 5))]
 TYPED_READERS = {
     "parquet": ("read_parquet", {"dtype_backend": "numpy_nullable"}),
-    "jsonl": ("read_json", {"lines": True, "dtype": "string", "convert_dates": False}),
+    "jsonl": ("read_json", {"lines": True, "dtype": "string"}),
 }
 Found = Iterator[dict[str, Any] | str]
 """Expectations, and the reasons why others are left out."""

@@ -62,3 +62,21 @@ select
     e.*, null::bigint as line, null::bigint as record,
     dense_rank() over (order by e.role, e.file) as source_no, null::integer as file_no
 from stored.fault_examples as e;
+
+-- Format 1 kept only examples of the faults.
+create view faulty_items as
+select fault, 0 as source_no, subject, item_id, detail from stored.fault_examples
+where false;
+
+-- Format 1 did not record these, so they are taken to have their usual names.
+create view interpreted_columns as
+select 'items' as table_name, q.question as column_name
+from stored.questions as q
+inner join stored.tasks as t using (question_no)
+where t.has_gold
+union
+select 'items' as table_name, dimension as column_name from stored.dimensions
+union
+select 'items' as table_name, 'text' as column_name from stored.text_counts
+union
+select 'annotations' as table_name, question as column_name from stored.questions;

@@ -8,6 +8,7 @@
 select
     concat(fault, '/', if(role = 'predictions', file, role), '/', subject) as key,
     n_rows as value,
+    subjects,
     'one spelling of each id' as expected,
     examples as found,
     format(
@@ -22,5 +23,6 @@ select
     ) || see_place(place) as message,
     if(fault = 'alike_id', 'warning', 'info') as severity
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault in ('alike_id', 'respelt_id')
 order by fault asc, n_rows desc, key asc

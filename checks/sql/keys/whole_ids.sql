@@ -8,6 +8,7 @@
 select
     concat(if(role = 'predictions', file, role), '/', subject) as key,
     n_rows as value,
+    subjects,
     'ids with all their digits' as expected,
     examples as found,
     format(
@@ -15,5 +16,6 @@ select
         file, counted(n_rows, 'row'), subject, split_part(examples, ', ', 1)
     ) || see_place(place) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault = 'ruined_id'
 order by n_rows desc, key asc

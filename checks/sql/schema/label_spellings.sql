@@ -8,6 +8,7 @@
 select
     concat(fault, '/', if(role = 'predictions', file, role), '/', subject) as key,
     n_rows as value,
+    subjects,
     if(fault = 'not_in_gold', 'the labels that gold has', 'one spelling of each label') as expected,
     concat(details, ' on ', examples) as found,
     format(
@@ -20,5 +21,6 @@ select
         file, counted(n_rows, 'value'), subject, details
     ) || see_place(place) as message
 from faults
+left join fault_subjects using (fault, role, file, subject)
 where fault in ('respelt_label', 'not_in_gold')
 order by fault asc, n_rows desc, key asc
