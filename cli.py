@@ -1,5 +1,7 @@
 """The command line: parse, call, print. Each command imports only what it needs."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -83,6 +85,10 @@ def _build(context: typer.Context, analyse: bool) -> Path:
     if given["master"] and given["engine"] != "spark":
         raise InputError("--master needs --engine spark")
     release = open_release(given["source"], data, given["ref"], given["refresh"])
+    if context.command.name == "audit":
+        from .checks.expectations import import_meanwhile
+
+        import_meanwhile()
     with _progress() as progress, warnings.catch_warnings(record=True) as notes:
         options = pipeline.Options(
             [Path(path) for path in given["predictions"] or ()],
@@ -408,6 +414,10 @@ def _run() -> None:
 
 
 def main() -> None:
+    # A command is short and makes little garbage. Searching the imported libraries for some,
+    # during the run and again at exit, would be a seventh of a report's time.
+    gc.set_threshold(200_000, 100, 100)
+    atexit.register(gc.freeze)
     stop_queries_on_signal()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore
