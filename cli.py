@@ -85,10 +85,6 @@ def _build(context: typer.Context, analyse: bool) -> Path:
     if given["master"] and given["engine"] != "spark":
         raise InputError("--master needs --engine spark")
     release = open_release(given["source"], data, given["ref"], given["refresh"])
-    if context.command.name == "audit":
-        from .checks.expectations import import_meanwhile
-
-        import_meanwhile()
     with _progress() as progress, warnings.catch_warnings(record=True) as notes:
         options = pipeline.Options(
             [Path(path) for path in given["predictions"] or ()],

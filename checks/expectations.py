@@ -9,13 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from numbers import Real
-from threading import Lock, Thread
 from typing import Any, NamedTuple
 
 SPARK_CONNECT = "pyspark.sql.connect"
-IMPORTING = Lock()
 GX_SEVERITIES = {"error": "critical", "warning": "warning", "info": "info"}
 Suite = dict[str, Any]
 """A suite as Great Expectations writes it: `name`, `expectations` and `meta`."""
@@ -28,13 +25,8 @@ class Outcome(NamedTuple):
     crash: str | None
 
 
-def library() -> Any:
-    with IMPORTING:
-        return _imported()
-
-
 @cache
-def _imported() -> Any:
+def library() -> Any:
     # It imports every back end that is installed. Without gRPC, importing Spark Connect from a
     # notebook ends the process, so that module is hidden during the import.
     modules: dict[str, Any] = sys.modules
@@ -45,16 +37,6 @@ def _imported() -> Any:
         if modules[SPARK_CONNECT] is None:
             del modules[SPARK_CONNECT]
     return great_expectations
-
-
-def import_meanwhile() -> None:
-    """Import the library while a load runs, which takes a tenth off a small audit."""
-    # The load needs these too, and two threads must not enter one package at once.
-    for name in ("pandas", "scipy.stats", "requests", "ruamel.yaml"):
-        import_module(name)
-    # After each of its many short queries, the load would otherwise wait 5 ms for its turn.
-    sys.setswitchinterval(0.0002)
-    Thread(target=library, daemon=True).start()
 
 
 @dataclass
