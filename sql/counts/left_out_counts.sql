@@ -31,7 +31,8 @@ touched_records as (
         file_no, record, sum(n_stored) as n_left_out,
         -- A row is put down to a gap only if it has no other reason.
         arg_min(outcome, concat(
-            case outcome when 'not asked' then 2 when 'missing' then 1 else 0 end, reason_no, outcome
+            case outcome when 'not asked' then 2 when 'missing' then 1 else 0 end,
+            reason_no, outcome
         )) as outcome
     from left_out
     group by file_no, record

@@ -33,7 +33,11 @@ reasons (source_no, row_no, question_no, reason_no, outcome) as (
     union all
     select
         c.source_no, c.row_no, s.question_no, 4,
-        case when s.is_empty then 'missing' when s.stray is null then 'skipped' else 'off the scale' end
+        case
+            when s.is_empty then 'missing'
+            when s.stray is null then 'skipped'
+            else 'off the scale'
+        end
     from placed_cells as c
     inner join cell_states as s using (cell_no)
     where s.cell_no not in (select t.cell_no from cell_tasks as t)
@@ -45,6 +49,8 @@ reasons (source_no, row_no, question_no, reason_no, outcome) as (
     inner join cell_states as s on c.cell_no = s.cell_no
 )
 
-select source_no, row_no, question_no, min(reason_no) as reason_no, arg_min(outcome, reason_no) as outcome
+select
+    source_no, row_no, question_no,
+    min(reason_no) as reason_no, arg_min(outcome, reason_no) as outcome
 from reasons
 group by source_no, row_no, question_no

@@ -4,11 +4,13 @@
 select
     v.source_no, v.question_no, v.cell, s.file,
     case v.ambiguity
-        when 'class or gap' then concat(
-            'is "', v.written, '" a class of ', q.question, ', or a missing value? List the ',
-            'task''s `labels`, with it or without it; or, if it is missing, give this file ',
-            '`missing = ["', v.written, '"]`'
-        )
+        when 'class or gap'
+            then
+                concat(
+                    'is "', v.written, '" a class of ', q.question, ', or a missing value? ',
+                    'List the task''s `labels`, with it or without it; or, if it is missing, ',
+                    'give this file `missing = ["', v.written, '"]`'
+                )
         else concat(
             '"', v.written, '" could have a decimal comma or a thousands separator. ',
             'Give this file `decimal_mark = ","` or `"."`'
