@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..loaders.metadata.licences import statements_in
 from ..loaders.sources.folders import sha256, stamp, within
+from ..loaders.sources.release import DATA_ROLES
 from ..manifest.model import Manifest
 from ..manifest.toml_files import read_toml
 from ..text import first_few
@@ -58,6 +60,9 @@ def _states(folder: Path, files: Rows) -> Iterator[tuple[str, str]]:
         for found in within(folder, pattern):
             if Path(found.name) not in loaded:
                 yield found.name, "is new"
+    if any(file["role"] in DATA_ROLES and file["pattern"] for file in files):
+        names = [entry.file for entry in statements_in(folder)]
+        yield from ((name, "is new") for name in names if name and Path(name) not in loaded)
 
 
 def _why_unknowable(connection: Connection) -> str | None:

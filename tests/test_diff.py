@@ -99,6 +99,6 @@ def test_a_reworded_finding_has_not_changed(study, cli):
     for db in ("old.db", "new.db"):
         study.gold(["yes", "no", "?"]).load(db=db)
     with duckdb.connect("new.db") as connection:
-        for table in ("fault_counts", "fault_examples", "faulty_items"):
+        for table in ("fault_counts", "fault_examples", "sources"):
             connection.execute(f"update {table} set file = 'worded otherwise'")
     assert cli("diff", "old.db", "new.db").out == "Nothing changed.\n"

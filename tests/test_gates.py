@@ -230,3 +230,13 @@ def test_the_ci_recipe_runs(study, cli, tmp_path, tag_has_manifest, label, statu
         "known",
     )
     assert [run(step["run"]) for step in steps if "run" in step] == [0, 0, 0, 0, status]
+
+
+def test_a_new_licence_file_or_card_is_a_change(study):
+    path = study.gold(["yes", "no"]).load().path
+    study.write("README.md", "No card here.")
+    assert freshness_of(path) == {"": "pass"}
+    study.write("LICENSE", "Research only.")
+    study.write("README.md", "---\nlicense: mit\n---\n")
+    assert freshness_of(path) == {"LICENSE": "fail", "README.md": "fail"}
+    assert freshness_of(study.load().path) == {"": "pass"}

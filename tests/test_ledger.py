@@ -7,6 +7,7 @@ import json
 import random
 from collections import Counter
 
+import labelaudit
 import openpyxl
 import pandas as pd
 import pytest
@@ -226,3 +227,25 @@ def test_a_regular_file_does_not_pass_through_python(study, monkeypatch):
         monkeypatch.setattr(f"labelaudit.loaders.files.one_file.{name}", None)
     built = study.gold(["no", "typo", "yes"]).load()
     assert rows(built, "select file, line from fault_examples") == [{"file": "gold.csv", "line": 3}]
+
+
+def test_a_json_key_given_twice_is_never_dropped_unseen(study):
+    keyed_twice = '{"a": {"label": "yes"}, "b": {"label": "no"}, "a": {"label": "no"}}'
+    built = study.add("gold", keyed_twice, "g.json", item="_key").load()
+    assert ledger(built, "g.json") == {"used": (2, 2), "repeated": (1, 1)}
+    for name in ("g.json", "g.jsonl"):
+        study.add("gold", '{"item_id": 1, "label": "yes", "label": "no"}', name)
+        with pytest.raises(labelaudit.InputError, match="one key two different values"):
+            study.load()
+
+
+@pytest.mark.parametrize("header", ["Item Id,label", "ITEM-ID,Label", "itemId,label"])
+def test_a_header_is_known_again_in_its_own_spelling(study, header):
+    built = study.add("gold", f"{header}\n1,yes\n{header}\n2,no\n").load()
+    assert ledger(built, "gold.csv") == {"used": (2, 2), "repeated header": (1, 0)}
+
+
+@pytest.mark.parametrize(("more", "n_notes"), [("Approve,Reject", 0), ("note,time", 1)])
+def test_only_mturk_rows_may_stop_short_without_a_note(study, more, n_notes):
+    built = study.add("gold", f"item_id,label,{more}\n1,yes\n2,no\n").load()
+    assert keyed(built, "select 'n', count(*) from load_notes") == {"n": n_notes}

@@ -126,3 +126,17 @@ def test_a_plain_name_imports_no_licence_library():
 )  # fmt: skip
 def test_an_added_sentence_needs_no_known_word(added):
     assert text_id(f"{listed('Apache-2.0')}\n\n{added}") is None
+
+
+@pytest.mark.parametrize(
+    ("spdx", "old", "new", "is_same"),
+    [
+        ("MIT", "any person", "any academic researcher", False),
+        ("Apache-2.0", "irrevocable", "revocable", False),
+        ("BSD-3-Clause", "name of the copyright holder", "name of Example Lab", True),
+        ("BSD-3-Clause", "name of the copyright holder", "name of the creator", True),
+    ],
+)
+def test_a_reworded_clause_is_another_licence_and_a_name_is_not(spdx, old, new, is_same):
+    assert old in listed(spdx)
+    assert text_id(listed(spdx).replace(old, new)) == (spdx if is_same else None)

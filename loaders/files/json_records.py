@@ -15,8 +15,33 @@ MAX_DOCUMENT_BYTES = 1 << 30
 MAX_NESTING = 100
 Record = dict[str, Any]
 
+
+class RepeatsKeys(Record):
+    """An object that has a key twice. A plain dict would drop the first value unseen."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Record:
+    found = dict(pairs)
+    return found if len(found) == len(pairs) else RepeatsKeys(pairs)
+
+
+def _pairs(found: Record) -> Iterable[tuple[str, Any]]:
+    return found.pairs if isinstance(found, RepeatsKeys) else found.items()
+
+
+def _refuse_two_values(place: str, found: Any) -> None:
+    if isinstance(found, RepeatsKeys) and any(found[key] != value for key, value in found.pairs):
+        raise InputError(f"{place}: an object gives one key two different values")
+
+
 # Numbers stay as written, so that the ids 1.1 and 1.10 stay apart.
-DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object
+)
 
 
 def _too_deep(file: Located) -> InputError:
@@ -61,6 +86,11 @@ def _transposed(found: Record, wanted: Collection[str]) -> list[Record]:
     return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
 
 
+def _keyed(key: str, value: Any) -> Record:
+    fields = value if isinstance(value, dict) else {"value": value}
+    return fields if "_key" in fields else _object([("_key", key), *_pairs(fields)])
+
+
 def document_records(file: Located, spec: File, wanted: Collection[str]) -> list[Record]:
     """The objects of an array, or the values of an object with their keys as `_key`."""
     parts, size = [], 0
@@ -78,14 +108,14 @@ def document_records(file: Located, spec: File, wanted: Collection[str]) -> list
     if isinstance(found, dict):
         tables = [v for v in found.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
         if rows := _transposed(found, wanted):
+            for part in (found, *found.values()):
+                _refuse_two_values(file.name, part)
             return rows
         if {fold(key) for key in found} & set(map(fold, wanted)) and "_key" not in wanted:
             return [found]
         if len(tables) != 1 or "_key" in wanted:
-            return [
-                {"_key": key, **(value if isinstance(value, dict) else {"value": value})}
-                for key, value in found.items()
-            ]
+            return [_keyed(key, value) for key, value in _pairs(found)]
+        _refuse_two_values(file.name, found)
         found = tables[0]
     if not isinstance(found, list) or not all(isinstance(record, dict) for record in found):
         raise InputError(f"{file.name}: expected JSON objects, in an array or under their keys")
@@ -104,6 +134,7 @@ def write_records(file: Located, found: Iterable[Record], out: TextIO) -> list[s
     usual: dict[str, str] = {}
     spellings: dict[str, str] = {}
     for number, record in enumerate(found, 1):
+        _refuse_two_values(f"{file.name}, record {number}", record)
         for key in record:
             if key not in spellings:
                 spellings[key] = usual.setdefault(fold(key), key.strip() or "column_1")

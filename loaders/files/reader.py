@@ -30,6 +30,7 @@ from .columns import (
     Table,
     tags,
 )
+from .exports import mturk
 from .ledger import FileAccount
 from .one_file import Relation, Request, read
 from .positions import Positions
@@ -38,20 +39,26 @@ READ_ERRORS = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.
 NEEDS_NUMBERS = "labelaudit needs numbered rows"
 
 
+def _is_plainly_data(cell: str, name: str) -> str:
+    """SQL that settles nearly every row without normalising it, which is slow.
+
+    A filled cell without the last letters of its column's name cannot be a blank or a header.
+    """
+    end = re.split("[ _.-]", name)[-1][-3:]
+    spellings = dict.fromkeys((end, end.lower(), end.upper(), end.capitalize()))
+    return f"{cell} >= '!'" + "".join(f" and not contains({cell}, {literal(s)})" for s in spellings)
+
+
 def why_not_data(columns: list[str]) -> str:
     """SQL that marks a blank row, and the header of a second file joined to the first."""
     cells = [identifier(name) for name in columns]
+    pairs = list(zip(cells, columns, strict=True))
+    # The header may have been renamed, from "Item Id" to item_id.
+    letters = "regexp_replace(label_key({}), '[ _.-]', '', 'g')".format
     is_header = " and ".join(
-        f"label_key({cell}) = label_key({literal(name)})"
-        for cell, name in list(zip(cells, columns, strict=True))[:3]
+        f"{letters(cell)} = {letters(literal(name))}" for cell, name in pairs[:3]
     )
-    # Normalising every cell is slow. A filled cell without the last letters of its column's name
-    # cannot be a blank or a header, and that settles nearly every row.
-    looks_like_data = " or ".join(
-        f"{cell} >= '!' and not contains({cell}, {literal(name[-3:].lower())}) "
-        f"and not contains({cell}, {literal(name[-3:].upper())}) and {cell} != {literal(name)}"
-        for cell, name in list(zip(cells, columns, strict=True))[:2]
-    )
+    looks_like_data = " or ".join(_is_plainly_data(cell, name) for cell, name in pairs[:2])
     return f"""case when {looks_like_data} then null
         when not is_filled(concat({", ".join(cells)})) then 'blank'
         when {is_header} then 'repeated header' end"""
@@ -199,7 +206,7 @@ class Reader:
     ) -> FileAccount:
         request = Request(self.connection, self.scratch, file, spec, wanted, is_careful)
         relation = self.relations[file.path] = read(request)
-        if relation.n_padded:
+        if relation.n_padded and relation.columns[-2:] != mturk.LEFT_OFF_ROWS:
             note = "rows are all short of the header's last fields, which were left empty"
             self.release.notes["padded", file.name] = (relation.n_padded, note)
         return self.new_account(file, relation)

@@ -23,6 +23,11 @@ SHORT_TEXT_WORDS = 600
 # More than titles and copyright lines can explain, in whatever language.
 MOST_CHANGED_WORDS = 200
 SENTENCE_WORDS = 5
+# Words in which faithful copies differ: for the holder, an address, and the stewards' own editions.
+USUAL_VARIANTS = re.compile(
+    r"(author|owner|holder|creator|contributor|name)s?|its|their|those|the|any|nor"
+    r"|street|brief|including|next|paragraph"
+)
 # A copyright line, a title, an address or a citation.
 ABOUT = re.compile(
     r"(?i)copyright|©|\(c\)|rights reserved|licen[cs]|developed by|https?:|@|= ?[{\"]|\bcite\b"
@@ -163,6 +168,25 @@ def _has_own_sentence(listed: list[str], text: str) -> bool:
     return False
 
 
+def _has_other_words(listed: list[str], text: str) -> bool:
+    """Whether a clause is reworded. Names may be filled in, and are known by their capitals."""
+    own = words(text)
+    whole, vocabulary = " ".join(own), set(listed)
+    ordinary = {
+        word
+        for line in text.splitlines()
+        if not re.match(r"(?i)\W*(copyright|©|\(c\))", line)
+        for word in re.findall(r"(?<![^\s\"'(])[a-z]{3,}(?=[,;.)]?(?:\s|$))", line)
+        if not USUAL_VARIANTS.fullmatch(word)
+    }
+    return any(
+        ordinary.intersection(passage.split()) - vocabulary
+        for passage in _passages_not_in(listed, own)
+        if len(passage.split()) < SENTENCE_WORDS
+        and not (whole.startswith(passage) or whole.endswith(passage))
+    )
+
+
 def _named(passage: str) -> set[str]:
     names = (re.sub(r"^creative ?commons (org licenses )?", "", n) for n in NAMES.findall(passage))
     return set(filter(None, map(spdx_id, names)))
@@ -193,7 +217,9 @@ def text_id(text: str) -> str | None:
     for spdx, listed in candidates:
         changes = _changes(listed, words(text))
         is_close = sum(len(change.split()) for change in changes) <= MOST_CHANGED_WORDS
-        is_close = is_close and not _has_own_sentence(listed, text)
+        is_close = is_close and not (
+            _has_own_sentence(listed, text) or _has_other_words(listed, text)
+        )
         if is_close and not any(_adds_terms(spdx, change) for change in changes):
             return spdx
     return None

@@ -70,19 +70,25 @@ def _refreshed(entry: Licence, access: Rows) -> Licence:
     return entry.model_copy(update={"licence": stated, "checked": today})
 
 
-def _implied(release: Release) -> Iterator[Licence]:
-    """Statements that the manifest does not list. A LICENSE file may cover only the code."""
-    listed, remote = release.manifest.licences, release.manifest.remote
-    folder = release.data or release.home
-    named = {entry.file for entry in listed}
-    # Files beside the manifest say nothing of a revision that was downloaded.
-    for name in (*LICENCE_FILES, "README.md") if release.data or not remote else ():
+def statements_in(folder: Path) -> Iterator[Licence]:
+    """The files that a load reads unasked. A LICENSE file may cover only the code."""
+    for name in (*LICENCE_FILES, "README.md"):
         path = folder / name
-        if name not in named and path.is_file() and not path.is_symlink():
+        if path.is_file() and not path.is_symlink():
             if name != "README.md":
                 yield Licence(scope="repository", file=name)
             elif "license" in (_card(path) or {}):
                 yield Licence(file=name, place="dataset card")
+
+
+def _implied(release: Release) -> Iterator[Licence]:
+    """Statements that the manifest does not list."""
+    listed, remote = release.manifest.licences, release.manifest.remote
+    folder = release.data or release.home
+    named = {entry.file for entry in listed}
+    # Files beside the manifest say nothing of a revision that was downloaded.
+    if release.data or not remote:
+        yield from (entry for entry in statements_in(folder) if entry.file not in named)
     if remote and release.refresh:
         if remote.github and not any(entry.github for entry in listed):
             yield Licence(scope="repository", github=remote.github)

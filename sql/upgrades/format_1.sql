@@ -59,8 +59,8 @@ select c.*, dense_rank() over (order by c.role, c.file) as source_no from stored
 
 create view fault_examples as
 select
-    e.*, null::bigint as line, null::bigint as record,
-    dense_rank() over (order by e.role, e.file) as source_no, null::integer as file_no
+    e.*, cast(null as bigint) as line, cast(null as bigint) as record,
+    dense_rank() over (order by e.role, e.file) as source_no, cast(null as integer) as file_no
 from stored.fault_examples as e;
 
 -- Format 1 kept only examples of the faults.

@@ -19,7 +19,10 @@ select
     -- Gold may cover some of the annotated items on purpose, but not none of them.
     if(
         s.partial_gold and f.role = 'annotations'
-        and exists (select 1 from vote_counts as v where v.gold is not null and v.n_ratings > 0),
+        and exists (
+            select 1 from vote_counts as v
+            where v.gold is not null and v.n_ratings > 0
+        ),
         'info', 'error'
     ) as severity
 from faults as f

@@ -11,7 +11,8 @@ select
     subjects,
     'a rating for every item' as expected,
     examples as found,
-    format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item')) || see_place(place) as message
+    format('There is a gold {} but no rating for {}.', subject, counted(n_items, 'item'))
+    || see_place(place) as message
 from faults
 left join fault_subjects using (fault, role, file, subject)
 where fault = 'unrated_item'

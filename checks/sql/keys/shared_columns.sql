@@ -11,8 +11,8 @@ select
     subjects,
     concat('one ', subject, ' for each item') as expected,
     examples as found,
-    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row')) || see_place(place)
-        as message
+    format('{} of {} differs from the item''s own on {}.', subject, file, counted(n_rows, 'row'))
+    || see_place(place) as message
 from faults
 left join fault_subjects using (fault, role, file, subject)
 where fault = 'column_conflict'

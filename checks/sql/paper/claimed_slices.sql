@@ -17,7 +17,9 @@ select
 from claims as c
 inner join slices as s on s.dimension = coalesce(c.dimension, s.dimension)
 -- Other claims that have no number are about another version, or are declared unverifiable.
-where c.computed is null and regexp_matches(c.note, '^no row fits it|has no (slice|dimension) named')
+where
+    c.computed is null
+    and regexp_matches(c.note, '^no row fits it|has no (slice|dimension) named')
 group by c.claim_no, c.claim, c.about, c.printed, c.dimension, c.slice
 having not bool_or(label_key(s.slice) = label_key(c.slice))
 order by c.claim_no

@@ -7,6 +7,8 @@ from ..json_records import DECODER, Record
 
 FORM = "Answer.taskAnswers"
 # Where to look for a bare name. `_form` holds the answers as written, for a path into one.
+# The header ends with these, for a requester to fill in, and the rows stop short of them.
+LEFT_OFF_ROWS = ["Approve", "Reject"]
 PREFIXES = ["Answer.", "Input.", "_form."]
 
 

@@ -21,7 +21,9 @@ signed_counts as (
     where outcome != 'all'
 )
 
-select file, outcome, cast(sum(c.n_rows) as bigint) as n_rows, cast(sum(c.n_cells) as bigint) as n_cells
+select
+    file, outcome,
+    cast(sum(c.n_rows) as bigint) as n_rows, cast(sum(c.n_cells) as bigint) as n_cells
 from signed_counts as c
 group by file, outcome
 having outcome = 'used' or sum(c.n_rows) > 0 or sum(c.n_cells) > 0
