@@ -203,3 +203,8 @@ pipeline.load(open_release({str(folder)!r}), Path("table.duckdb"), pipeline.Opti
 def test_without_java_or_the_extra_the_error_says_what_to_install():
     result = run("load", "example", "--engine", "spark", env={"PATH": ""})
     assert result.returncode == 2 and ("Java 17" in result.stderr or '".[spark]"' in result.stderr)
+
+
+def test_the_script_reads_only_the_columns_that_the_manifest_states(cli):
+    result = cli("spark-sql", "example")
+    assert result.status == 0 and "`label`" in result.out and "y_pred" not in result.out

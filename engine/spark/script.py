@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 from ...loaders.files.columns import Plan, Table
 from ...loaders.files.reader import Reader
+from ...loaders.labels.shapes import wanted_columns
 from ...loaders.sources.release import Release
-from ...manifest.sections import File
+from ...manifest.sections import File, Predictions
 from ...text import UNPRINTABLE
 from ...warehouse.catalog import catalog, upstream
 from ...warehouse.quoting import identifier, literal
@@ -60,8 +61,11 @@ class Script(Job):
         return name
 
     def open_files(self, plan: Plan) -> Table:
-        later_tasks = self.release.manifest.tasks[1:] if plan.role == "predictions" else []
-        names = [n for n in plan.wanted if n not in {task.column for task in later_tasks}]
+        manifest, names = self.release.manifest, list(plan.wanted)
+        if isinstance(plan.spec, Predictions):
+            # A load also looks for the usual names of answers, and for later tasks' columns.
+            stated = {"item_id", *wanted_columns(manifest, plan.spec)}
+            names = [n for n in names if n in stated - {t.column for t in manifest.tasks[1:]}]
         table = Table(", ".join(plan.spec.path), f"{plan.name}_file", names, lambda query: None)
         table.keeps_own_columns = False
         query = plan.shape(table)
