@@ -112,7 +112,10 @@ def test_hatecheck_and_its_two_versions(audited, cli):
     )
     changes = cli("diff", built.path, kept.path, "--format", "json").json
     assert {c["subject"]: c["new"] for c in changes if c["section"] == "summary"} == {
-        "items_removed": 173
+        "items_removed": 173,
+        # The row number on 3,105 cases, focus_words on 162 and focus_lemma on 144.
+        "cells_changed": 3411,
+        "claims_removed": 6,
     }
 
 
@@ -157,4 +160,4 @@ def test_mturk(audited):
     found = coefficients(built)
     assert errors == []
     assert (found["fleiss_kappa"], found["krippendorff_alpha"]) == near((0.564173, 0.565626))
-    assert one(built, "select (kind, n_rows) from load_notes") == ("padded", 300)
+    assert one(built, "select count(*) from load_notes") == 0
