@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hosts import hosts  # noqa: F401
 from hypothesis import HealthCheck, settings
 from studies import Result, Study
 
@@ -22,8 +23,13 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LABELAUDIT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("COLUMNS", "80")
-    for name in ("LABELAUDIT_DB", "GITHUB_TOKEN", "HF_TOKEN"):
+    hub_settings = [name for name in os.environ if name.startswith(("HF_", "HUGGING"))]
+    for name in ("LABELAUDIT_DB", "LABELAUDIT_TIMEOUT", "GITHUB_TOKEN", *hub_settings):
         monkeypatch.delenv(name, raising=False)
+    # Nor may a test find the logins that are stored in the user's home.
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    monkeypatch.setattr("labelaudit.loaders.sources.transfers.PAUSES", (0, 0, 0))
     # No test may reach a real service: port 9 on this machine refuses the connection.
     for name in (
         "GITHUB_API_URL",

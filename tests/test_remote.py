@@ -76,7 +76,7 @@ def test_a_pinned_file_is_fetched_once_and_ref_fetches_another(server, study):
     assert one(labelaudit.open(), "select version from release") == OTHER
 
 
-def test_a_branch_is_fetched_anew(server, study):
+def test_a_branch_is_fetched_anew_when_its_commit_cannot_be_learnt(server, study):
     for body, expected in ((GOLD, 2), (GOLD + b"3,no\n", 3)):
         server.replies = {"/raw/o/r/main/data/g.csv": body}
         assert n_items(study, remote=GITHUB | {"revision": "main"}) == expected

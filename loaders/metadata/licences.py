@@ -1,20 +1,20 @@
 """What the manifest, local files and hosting services say about licence and access."""
 
 import datetime
-import re
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
 
-from ...errors import InputError
 from ...manifest.sections import Licence
 from ...warehouse.rows import Rows
+from ..sources.folders import confined
 from ..sources.release import Release
+from .cards import card_keys, card_licence, states_licence
 from .licence_names import spdx_id
 from .licence_texts import notice_id, text_id
 
 NO_LICENCE = {"none", "no licence", "no license", "missing"}
 LICENCE_FILES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "LICENCE.md", "COPYING")
+CARD = "README.md"
 
 
 def _head(path: Path) -> str:
@@ -22,48 +22,32 @@ def _head(path: Path) -> str:
         return file.read(1 << 18)
 
 
-def _card(path: Path) -> dict[str, Any] | None:
-    """The YAML header of a dataset card."""
-    header = re.match(r"---\s*\n(.*?)\n---", _head(path), re.DOTALL)
-    if not header:
-        return None
-    from ruamel.yaml import YAML, YAMLError
-
-    try:
-        keys = YAML(typ="safe").load(header[1])
-    except (YAMLError, RecursionError, ValueError):
-        raise InputError(f"{path.name}: the dataset card's header is not valid YAML") from None
-    return keys if isinstance(keys, dict) else {}
-
-
-def _card_licence(card: dict[str, Any]) -> str:
-    stated = card.get("license") or "none"
-    names = [
-        name for name in (stated if isinstance(stated, list) else [stated]) if isinstance(name, str)
-    ]
-    own = card.get("license_name")
-    names = [own if name == "other" and isinstance(own, str) else name for name in names]
-    return " AND ".join(sorted(names)) or "none"
-
-
 def _file_licence(path: Path) -> str:
-    if (card := _card(path)) is not None:
-        return _card_licence(card)
+    if (card := card_keys(path)) is not None:
+        return card_licence(card)
     return text_id(_head(path)) or "unrecognised terms"
 
 
-def _refreshed(entry: Licence, access: Rows) -> Licence:
-    from ..sources.remote import metadata
+def _audited_revision(entry: Licence, release: Release) -> str | None:
+    """The release's revision, if the entry is about the release's own repository."""
+    remote = release.manifest.remote
+    own = remote and (remote.github if entry.github else remote.huggingface)
+    is_own = own and own.lower() == (entry.github or entry.huggingface or "").lower()
+    return release.revision if is_own else None
+
+
+def _refreshed(entry: Licence, revision: str | None, access: Rows) -> Licence:
+    from ..sources.hosts import GitHub, Hub
 
     today = datetime.date.today().isoformat()
     if entry.github:
-        licence = metadata("github_api", f"repos/{entry.github}").get("license")
+        licence = GitHub(entry.github).licence(revision)
         stated = (licence.get("spdx_id") or "NOASSERTION") if isinstance(licence, dict) else "none"
         stated = "unrecognised terms" if stated == "NOASSERTION" else str(stated)
     else:
-        dataset = metadata("huggingface", f"api/datasets/{entry.huggingface}")
+        dataset = Hub(entry.huggingface or "").details(revision)
         card = dataset.get("cardData")
-        stated = _card_licence(card if isinstance(card, dict) else {})
+        stated = card_licence(card if isinstance(card, dict) else {})
         if gated := dataset.get("gated"):
             terms = f"gated on Hugging Face ({gated} approval)"
             access.append({"dimension": "all", "slice": "all", "access": terms, "checked": today})
@@ -72,13 +56,33 @@ def _refreshed(entry: Licence, access: Rows) -> Licence:
 
 def statements_in(folder: Path) -> Iterator[Licence]:
     """The files that a load reads unasked. A LICENSE file may cover only the code."""
-    for name in (*LICENCE_FILES, "README.md"):
-        path = folder / name
-        if path.is_file() and not path.is_symlink():
-            if name != "README.md":
+    root = folder.resolve()
+    for name in (*LICENCE_FILES, CARD):
+        path = root / name
+        # Of links, only those of a Hugging Face snapshot are read.
+        if path.is_file() and confined(root, path) == path:
+            if name != CARD:
                 yield Licence(scope="repository", file=name)
-            elif "license" in (_card(path) or {}):
+            elif states_licence(path):
                 yield Licence(file=name, place="dataset card")
+
+
+def _statements_in_repository(release: Release) -> Iterator[Licence]:
+    """The licence files and the card of the release's folder, or else of the repository's root."""
+    repository, remote = release.repository, release.manifest.remote
+    if not (repository and remote):
+        return
+    listed = release.listing()
+    own = {n: PurePosixPath(remote.folder, n).as_posix() for n in listed if "/" not in n}
+    top = {name: name for name in repository.top_files()}
+    for paths in (own, top):
+        if files := [paths[name] for name in LICENCE_FILES if name in paths]:
+            yield from (Licence(scope="repository", file=file) for file in files)
+            break
+    for paths in (own, top):
+        if CARD in paths and states_licence(repository.file(paths[CARD])):
+            yield Licence(file=paths[CARD], place="dataset card")
+            break
 
 
 def _implied(release: Release) -> Iterator[Licence]:
@@ -89,6 +93,8 @@ def _implied(release: Release) -> Iterator[Licence]:
     # Files beside the manifest say nothing of a revision that was downloaded.
     if release.data or not remote:
         yield from (entry for entry in statements_in(folder) if entry.file not in named)
+    elif release.by_address:
+        yield from (e for e in _statements_in_repository(release) if e.file not in named)
     if remote and release.refresh:
         if remote.github and not any(entry.github for entry in listed):
             yield Licence(scope="repository", github=remote.github)
@@ -101,7 +107,7 @@ def licence_tables(release: Release) -> dict[str, Rows]:
     licences = []
     for entry in (*release.manifest.licences, *_implied(release)):
         if release.refresh and (entry.github or entry.huggingface):
-            entry = _refreshed(entry, access)
+            entry = _refreshed(entry, _audited_revision(entry, release), access)
         stated = _file_licence(release.file(entry.file, "licence")) if entry.file else entry.licence
         if stated:
             spdx = spdx_id(stated) or notice_id(stated)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...manifest.model import Manifest
+from .snapshots import is_blob_link
 
 LFS_POINTER = b"version https://git-lfs"
 
@@ -26,6 +27,15 @@ def in_checkout(folder: Path, name: str, manifest: Manifest) -> list[Located]:
     ]
 
 
+def confined(root: Path, path: Path) -> Path | None:
+    """Where to read a path from, or None if it leads out of the resolved folder `root`."""
+    if (resolved := path.resolve()).is_relative_to(root):
+        return resolved
+    # The link is kept, because a blob's own name has no suffix.
+    link = path.parent.resolve() / path.name
+    return link if link.is_relative_to(root) and is_blob_link(root, link) else None
+
+
 def within(folder: Path, name: str) -> list[Located]:
     outside = InputError(
         f"{name}: a manifest can name only files inside the release's folder ({folder}). "
@@ -34,19 +44,19 @@ def within(folder: Path, name: str) -> list[Located]:
     root = folder.resolve()
     if not name:
         raise InputError("a `path` in the manifest is empty")
-    if "\0" in name or not (root / name).resolve().is_relative_to(root) or ".." in Path(name).parts:
+    if "\0" in name or not confined(root, root / name) or ".." in Path(name).parts:
         raise outside
     # A folder stands for its files, without the markers that Spark and editors leave there.
     pattern = str(Path(glob.escape(name), "**/[!._]*")) if (root / name).is_dir() else name
     matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
     names = [name] if (root / name).is_file() else sorted(matches)
-    paths = {match: (root / match).resolve() for match in names}
-    if not all(path.is_relative_to(root) for path in paths.values()):
+    paths = {match: confined(root, root / match) for match in names}
+    if not all(paths.values()):
         raise outside
     return [
         Located(path.name if Path(match).is_absolute() else match, path)
         for match, path in paths.items()
-        if path.is_file()
+        if path and path.is_file()
     ]
 
 

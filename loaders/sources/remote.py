@@ -1,180 +1,251 @@
-"""Download a release's files, and its metadata, from GitHub, Hugging Face or a URL."""
+"""A release's files on GitHub, Hugging Face or a web server, all from one revision."""
 
-import hashlib
-import json
-import os
+import glob
 import re
-import sys
-import tempfile
-import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
-from typing import Any
+from threading import Event
 from urllib.parse import quote
 
-import requests
-from platformdirs import user_cache_path
-from rich.console import Console
-from rich.progress import DownloadColumn, Progress
+from rich.filesize import decimal
 
-from ...errors import InputError
-from ...manifest.model import Manifest
-from .folders import LFS_POINTER, sha256
+from ...errors import InputError, nearest
+from ...manifest.sections import Remote
+from ...text import counted
+from . import cache
+from .cache import Origin
+from .folders import Located, sha256
+from .hosts import GitHub, Hub, host_of
+from .listings import MAX_FILES, matching, pruned, too_many_files
+from .transfers import DownloadError, NotFoundError, Watcher, progress_bar
 
-MAX_DOWNLOAD_BYTES = 20 << 30
-MAX_METADATA_BYTES = 16 << 20
-SLOWEST_BYTES_PER_SECOND = 1024
-SERVICES = {
-    "github_api": ("GITHUB_API_URL", "https://api.github.com", "GITHUB_TOKEN"),
-    "github_raw": (
-        "LABELAUDIT_GITHUB_RAW_URL",
-        "https://raw.githubusercontent.com",
-        "GITHUB_TOKEN",
-    ),
-    "github_lfs": (
-        "LABELAUDIT_GITHUB_LFS_URL",
-        "https://media.githubusercontent.com/media",
-        "GITHUB_TOKEN",
-    ),
-    "huggingface": ("HF_ENDPOINT", "https://huggingface.co", "HF_TOKEN"),
-}
+COMMIT = re.compile(r"[0-9a-f]{40,64}|(?=.*[a-f])[0-9a-f]{7,}")
+DOWNLOADS_AT_ONCE = 4
 
 
-class DownloadError(InputError):
-    pass
+def _joined(*parts: str) -> str:
+    return "/".join(PurePosixPath(*parts).parts)
 
 
-def _timeout() -> float:
-    try:
-        return max(float(os.environ.get("LABELAUDIT_TIMEOUT", "30")), 0.001)
-    except ValueError:
-        raise InputError("LABELAUDIT_TIMEOUT must be a number of seconds") from None
+def _below(folder: str, sizes: dict[str, int]) -> dict[str, int]:
+    prefix = f"{folder}/" if folder else ""
+    return {path[len(prefix) :]: size for path, size in sizes.items() if path.startswith(prefix)}
 
 
-def _address(service: str | None, path: str) -> str:
-    if service is None:
-        return path
-    if ".." in path.split("/"):
-        raise InputError(f"{path}: a remote path cannot leave its repository")
-    variable, default, _ = SERVICES[service]
-    return f"{os.environ.get(variable, default).rstrip('/')}/{quote(path)}"
+def _is_cached(target: Path, checksum: str, is_trusted: bool) -> bool:
+    return target.exists() and (sha256(target) == checksum if checksum else is_trusted)
 
 
-def _refusal(reply: requests.Response, service: str | None) -> str:
-    status = reply.status_code
-    if reply.headers.get("X-Error-Code") == "GatedRepo":
-        return "the dataset is gated. Ask for access on its page, then set HF_TOKEN"
-    if status == 429 or (status == 403 and reply.headers.get("X-RateLimit-Remaining") == "0"):
-        advice = f", or set {SERVICES[service][2]}" if service else ""
-        return f"the rate limit was reached (HTTP {status}). Try later{advice}"
-    if service and status in (401, 404):
-        return (
-            f"not found (HTTP {status}). Check the name and revision; "
-            f"for a private repository set {SERVICES[service][2]}"
-        )
-    return f"HTTP {status}"
-
-
-def _fetch(service: str | None, path: str, limit: int, write: Any) -> None:
-    """Stream one address into `write`. A token goes only to its own service."""
-    url = _address(service, path)
-    headers = {"User-Agent": "labelaudit"}
-    # requests drops this header when a redirect changes host.
-    if service and (token := os.environ.get(SERVICES[service][2])):
-        headers["Authorization"] = f"Bearer {token.strip()}"
-    too_large = DownloadError(f"could not download {url}: over the limit of {limit:,} bytes")
-    started, received = time.monotonic(), 0
-    progress = Progress(
-        *Progress.get_default_columns(),
-        DownloadColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    try:
-        # An `auth` of our own stops requests from sending ~/.netrc logins to a stranger's choice.
-        with (
-            requests.get(
-                url, headers=headers, stream=True, timeout=_timeout(), auth=lambda r: r
-            ) as reply,
-            progress,
-        ):
-            if reply.status_code != 200:
-                raise DownloadError(f"could not download {url}: {_refusal(reply, service)}")
-            length = reply.headers.get("Content-Length", "")
-            size = int(length) if length.isdigit() else None
-            if size and size > limit:
-                raise too_large
-            bar = progress.add_task("Downloading", total=size)
-            for chunk in reply.iter_content(1 << 14):
-                received += len(chunk)
-                if received > limit:
-                    raise too_large
-                if time.monotonic() - started > _timeout() + received / SLOWEST_BYTES_PER_SECOND:
-                    raise requests.Timeout
-                write(chunk)
-                progress.advance(bar, len(chunk))
-    except (requests.RequestException, ValueError) as error:
-        timed_out = isinstance(error, requests.Timeout) or "timed out" in str(error)
-        cause = "it timed out" if timed_out else f"the connection failed ({type(error).__name__})"
-        raise DownloadError(f"could not download {url}: {cause}") from None
-
-
-def metadata(service: str, path: str) -> dict[str, Any]:
-    body = bytearray()
-    _fetch(service, path, MAX_METADATA_BYTES, body.extend)
-    try:
-        return dict(json.loads(body))
-    except (ValueError, TypeError, RecursionError):
-        raise DownloadError(f"{_address(service, path)} did not answer with JSON") from None
-
-
-def _origin(manifest: Manifest, name: str, is_at_root: bool) -> tuple[str | None, str, bool]:
-    """The service, the path there, and whether it names a branch or tag, which can move."""
-    remote = manifest.remote
-    if remote is None or "://" in name:
-        return None, name, False
-    if "*" in name:
-        raise DownloadError(f"{name}: a pattern cannot be downloaded; list the files")
-    path = PurePosixPath("" if is_at_root else remote.folder, name).as_posix()
-    if remote.url:
-        base = remote.url.replace("{revision}", quote(remote.revision or ""))
-        return None, f"{base.rstrip('/')}/{quote(path)}", False
-    can_move = not re.fullmatch(r"[0-9a-f]{40,64}|(?=.*[a-f])[0-9a-f]{7,}", remote.revision or "")
-    if remote.github:
-        return "github_raw", f"{remote.github}/{remote.revision}/{path}", can_move
-    return (
-        "huggingface",
-        f"datasets/{remote.huggingface}/resolve/{remote.revision}/{path}",
-        can_move,
-    )
-
-
-def download(manifest: Manifest, name: str, refresh: bool, is_at_root: bool) -> Path:
-    """The cached copy of a file, fetched first if need be. Only a whole file is cached."""
-    service, path, can_move = _origin(manifest, name, is_at_root)
-    url, checksum = _address(service, path), manifest.sha256.get(name, "").lower()
-    cache = Path(os.environ.get("LABELAUDIT_CACHE") or user_cache_path("labelaudit"))
-    folder = cache / hashlib.sha256(url.encode()).hexdigest()[:32]
-    target = folder / re.sub(r"[^\w.-]|^\.+$|^$", "_", url.split("?")[0].split("/")[-1][-100:])
-    if target.exists() and (sha256(target) == checksum if checksum else not (can_move or refresh)):
-        return target
-    # A file behind a token may be gated, so the folder is its owner's alone.
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        part = Path(scratch, "part")
-        with part.open("w+b") as file:
-            _fetch(service, path, MAX_DOWNLOAD_BYTES, file.write)
-            file.seek(0)
-            opening = file.read(100)
-            if opening.lstrip().lower().startswith((b"<!doctype html", b"<html")):
-                raise DownloadError(f"{url} answered with a web page, such as a sign-in form")
-            if opening.startswith(LFS_POINTER):
-                if service != "github_raw":
-                    raise DownloadError(f"{url} is a Git LFS pointer, not the file itself")
-                file.seek(0)
-                file.truncate()
-                _fetch("github_lfs", path, MAX_DOWNLOAD_BYTES, file.write)
-        if checksum and (found := sha256(part)) != checksum:
-            raise InputError(f"{url} has SHA-256 {found}, but the manifest expects {checksum}")
-        part.replace(target)
+def download_url(url: str, checksum: str, refresh: bool) -> Path:
+    target = cache.place_of(url)
+    if not _is_cached(target, checksum, not refresh):
+        with progress_bar() as watch:
+            cache.download(Origin(None, url), target, checksum, watch)
     return target
+
+
+def download_from_site(remote: Remote, path: str, checksum: str, refresh: bool) -> Path:
+    """A file of a `[remote]` that is a plain URL."""
+    if "*" in path:
+        raise DownloadError(f"{path}: a plain URL cannot be searched for a pattern; list the files")
+    base = (remote.url or "").replace("{revision}", quote(remote.revision or ""))
+    return download_url(f"{base.rstrip('/')}/{quote(path)}", checksum, refresh)
+
+
+class Repository:
+    """A path runs from the repository's root, and a name from a folder in it."""
+
+    def __init__(self, host: GitHub | Hub, revision: str, refresh: bool) -> None:
+        self.host, self.named_revision, self.refresh = host, revision, refresh
+        self._downloaded: dict[str, Path] = {}
+        self._listings: dict[str, dict[str, int]] = {}
+        self._revisions_read: set[str] = set()
+
+    @classmethod
+    def of(cls, remote: Remote, refresh: bool) -> "Repository | None":
+        host = host_of(remote)
+        return host and cls(host, remote.revision or host.default_revision, refresh)
+
+    @cached_property
+    def revision(self) -> str:
+        """The commit, asked for once so that a branch cannot move between two files."""
+        if not COMMIT.fullmatch(self.named_revision):
+            # The files can still be had by the branch's name when the API's rate limit is spent.
+            with suppress(DownloadError):
+                return self.host.commit(self.named_revision)
+        return self.named_revision
+
+    @property
+    def revision_read(self) -> str:
+        """The commit of the files that were handed out, if they are known to share one."""
+        revisions = self._revisions_read
+        return next(iter(revisions)) if len(revisions) == 1 else self.named_revision
+
+    @property
+    def _is_cache_trusted(self) -> bool:
+        return bool(COMMIT.fullmatch(self.revision)) and not self.refresh
+
+    def _cached(self, path: str, checksum: str) -> tuple[Path, bool]:
+        """Where a file is kept, and whether it is there."""
+        if path in self._downloaded:
+            return self._downloaded[path], True
+        # A checksum pins a file by itself, wherever its branch has moved to.
+        revision = self.named_revision if checksum else self.revision
+        target = cache.place_of(self.host.origin(revision, path).url)
+        return target, _is_cached(target, checksum, not checksum and self._is_cache_trusted)
+
+    def file(self, path: str, checksum: str = "", watch: Watcher | None = None) -> Path:
+        if path in self._downloaded:
+            return self._downloaded[path]
+        target, is_there = self._cached(path, checksum)
+        key = f"revision of {target.parent.name} {checksum}"
+        if not is_there:
+            origin = self.host.origin(self.revision, path)
+            if watch:
+                cache.download(origin, target, checksum, watch)
+            else:
+                with progress_bar() as bar:
+                    cache.download(origin, target, checksum, bar)
+            if checksum and self.revision != self.named_revision:
+                cache.remember(key, self.revision)
+        revision = (cache.recall(key) or self.named_revision) if checksum else self.revision
+        self._revisions_read.add(revision)
+        self._downloaded[path] = target
+        return target
+
+    def _key(self, what: str) -> str:
+        return f"{what} of {self.host.origin(self.revision, '').url}"
+
+    def _recalled(self, what: str) -> dict[str, int] | None:
+        if what not in self._listings and self._is_cache_trusted:
+            known = cache.recall(self._key(what))
+            if isinstance(known, dict):
+                self._listings[what] = known
+        return self._listings.get(what)
+
+    def _listed(self, what: str, files: Iterator[tuple[str, int]], place: str) -> dict[str, int]:
+        sizes = dict(islice(files, MAX_FILES + 1))
+        if len(sizes) > MAX_FILES:
+            raise too_many_files(_joined(self.host.name, place))
+        if COMMIT.fullmatch(self.revision):
+            cache.remember(self._key(what), sizes)
+        self._listings[what] = sizes
+        return sizes
+
+    def _known_files(self, folder: str) -> dict[str, int] | None:
+        """The files below a folder, if it or a folder above it has been listed before."""
+        parts = PurePosixPath(folder).parts
+        for depth in range(len(parts) + 1):
+            if (sizes := self._recalled(f"files below /{_joined(*parts[:depth])}")) is not None:
+                return _below(folder, sizes)
+        return None
+
+    def _files(self, folder: str) -> dict[str, int]:
+        if (known := self._known_files(folder)) is not None:
+            return known
+        files = self.host.files(self.revision, folder)
+        return _below(folder, self._listed(f"files below /{folder}", files, folder))
+
+    def listing(self, folder: str) -> dict[str, int]:
+        if sizes := self._files(_joined(folder)):
+            return pruned(sizes)
+        raise InputError(f"{self.host.name} has no files in {folder or '/'} at {self.revision}")
+
+    def top_files(self) -> Iterable[str]:
+        """The files at the root, found without listing the whole repository."""
+        if (known := self._known_files("")) is not None:
+            return [name for name in known if "/" not in name]
+        if (known := self._recalled("top files")) is not None:
+            return known
+        return self._listed("top files", self.host.top_files(self.revision), "")
+
+    def _names(self, folder: str, name: str, checksum: str) -> list[str]:
+        """What a file, folder or pattern stands for. A plain file costs no listing."""
+        path = _joined(folder, name)
+        if path in self._downloaded or (checksum and self._cached(path, checksum)[1]):
+            return [name]
+        parts = PurePosixPath(name).parts
+        # Listing starts at the deepest folder that is sure to hold every match.
+        fixed = _joined(*takewhile(lambda part: not glob.has_magic(part), parts))
+        start = _joined(folder, fixed)
+        is_listed = any(self._known_files(place) is not None for place in (folder, start))
+        missing = None
+        if parts and "*" not in name and not is_listed:
+            try:
+                self.file(path, checksum)
+                return [name]
+            except NotFoundError as error:
+                missing = error
+        try:
+            names = self._known_files(folder) or [_joined(fixed, n) for n in self._files(start)]
+        except NotFoundError as error:
+            raise missing or error from None
+        if found := matching(names, name):
+            return [name] if found == [_joined(name)] else found
+        raise missing or NotFoundError(
+            f"{path}: no such file in {self.host.name} at {self.revision}.{nearest(name, names)}"
+        )
+
+    def find(self, folder: str, name: str, checksums: Mapping[str, str]) -> list[Located]:
+        names = self._names(_joined(folder), name, checksums.get(name, ""))
+        paths = {name: _joined(folder, name) for name in names}
+        if len(paths) > 1:
+            sizes = self._known_files(_joined(folder)) or {}
+            self._download_all(folder, {name: sizes.get(name) for name in names}, checksums)
+        return [Located(n, self.file(path, checksums.get(n, ""))) for n, path in paths.items()]
+
+    def fetch(
+        self,
+        folder: str,
+        names: Iterable[str],
+        checksums: Mapping[str, str],
+        say: Callable[[str], object],
+    ) -> None:
+        sizes = self._files(_joined(folder))
+        wanted = dict.fromkeys(
+            found
+            for name in names
+            for found in ([name] if name in sizes else matching(sizes, name))
+        )
+        missing = {
+            name: sizes[name]
+            for name in wanted
+            if not self._cached(_joined(folder, name), checksums.get(name, ""))[1]
+        }
+        kind = "commit " if COMMIT.fullmatch(self.revision) else ""
+        source = f"{self.host.name} at {kind}{self.revision}"
+        if missing:
+            amount = f"{counted(len(missing), 'file')} ({decimal(sum(missing.values()))})"
+            say(f"Downloading {amount} from {source}.")
+            self._download_all(folder, missing, checksums)
+        else:
+            say(f"Nothing to download from {source}: {counted(len(wanted), 'file')} in the cache.")
+
+    def _download_all(
+        self, folder: str, sizes: Mapping[str, int | None], checksums: Mapping[str, str]
+    ) -> None:
+        received = dict.fromkeys(sizes, 0)
+        total = sum(size or 0 for size in sizes.values()) or None
+        is_over = Event()
+
+        def watch(name: str, n_received: int, _size: int | None) -> None:
+            if is_over.is_set():
+                raise DownloadError(f"{name}: the download was abandoned")
+            received[name] = n_received
+            bar(sum(received.values()), total)
+
+        def download(name: str) -> None:
+            self.file(_joined(folder, name), checksums.get(name, ""), partial(watch, name))
+
+        with progress_bar() as bar, ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
+            try:
+                for done in as_completed([pool.submit(download, name) for name in sizes]):
+                    done.result()
+            finally:
+                # After a failure or Ctrl-C, nobody should wait for the other files.
+                is_over.set()
+                pool.shutdown(cancel_futures=True)
