@@ -1,5 +1,6 @@
 """The Python API: the command line's operations, with pandas frames in and out."""
 
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ Names = str | Sequence[str]
 
 
 def _listed(names: Any) -> list[Any]:
-    return [names] if isinstance(names, str | Path) else list(names)
+    return [names] if isinstance(names, str | int | Path) else list(names)
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,26 @@ def open(db: PathLike | None = None) -> Warehouse:
         return Warehouse(path)
 
 
+def _answers(**given: Any) -> dict[str, Any]:
+    positive = given.pop("positive")
+    if isinstance(positive, bool):
+        positive = str(positive).lower()
+    listed = {name: list(map(str, _listed(own))) for name, own in given.items()}
+    return listed | {"positive": None if positive is None else str(positive)}
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
 def load(
-    source: PathLike,
+    source: PathLike | pd.DataFrame,
     *,
+    label: Names = (),
+    item: Names = (),
+    annotator: Names = (),
+    positive: str | int | None = None,
+    files: Names = (),
     data: PathLike | None = None,
     db: PathLike | None = None,
     predictions: PathLike | Sequence[PathLike] = (),
@@ -86,19 +104,48 @@ def load(
     threads: int | None = None,
     memory_limit: str | None = None,
 ) -> Warehouse:
-    """Build a warehouse from a built-in name, a manifest, or a folder that holds one."""
-    from .engine import pipeline
-    from .loaders.sources.release import open_release
+    """Build a warehouse from a folder, file, frame, web address, manifest or built-in name.
 
-    options = pipeline.Options(
-        [Path(path) for path in _listed(predictions)],
-        Path(gated_text) if gated_text else None,
-        analyse,
-        threads,
-        memory_limit,
-    )
-    release = open_release(source, Path(data) if data else None, ref)
-    return Warehouse(pipeline.load(release, Path(db) if db else None, options).absolute())
+    With no manifest, it raises a Question if the data can be read in several ways.
+    """
+    from .draft.opening import Request, opened
+    from .engine import pipeline
+
+    answers = _answers(label=label, item=item, annotator=annotator, positive=positive, files=files)
+    with tempfile.TemporaryDirectory() as folder:
+        shown_as = None
+        if isinstance(source, pd.DataFrame):
+            source, shown_as = _saved(source, Path(folder, "frame.parquet")), ""
+        request = Request(
+            source, answers, None, Path(data) if data else None, ref, False, _say, shown_as
+        )
+        release, reading_notes, _ = opened(request)
+        options = pipeline.Options(
+            [Path(path) for path in _listed(predictions)],
+            Path(gated_text) if gated_text else None,
+            analyse,
+            threads,
+            memory_limit,
+            reading_notes=reading_notes,
+        )
+        return Warehouse(pipeline.load(release, Path(db) if db else None, options).absolute())
+
+
+def init(
+    source: PathLike,
+    *,
+    label: Names = (),
+    item: Names = (),
+    annotator: Names = (),
+    positive: str | int | None = None,
+    files: Names = (),
+    ref: str | None = None,
+) -> Path:
+    """Write down, as a manifest, how `load` would read a release. Returns the manifest's path."""
+    from .draft.opening import Request, write_draft
+
+    answers = _answers(label=label, item=item, annotator=annotator, positive=positive, files=files)
+    return write_draft(Request(source, answers, ref=ref, say=_say))[0]
 
 
 def _storable(frame: pd.DataFrame) -> pd.DataFrame:
@@ -119,6 +166,13 @@ def _storable(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def _saved(frame: pd.DataFrame, path: Path) -> Path:
+    with new_session() as connection:
+        connection.register("frame", _storable(frame))
+        connection.execute(f"copy frame to {literal(path)}")
+    return path
+
+
 def from_frames(
     manifest: Mapping[str, Any],
     *,
@@ -135,15 +189,14 @@ def from_frames(
     from .manifest.toml_files import validated
 
     keys = dict(manifest)
-    with tempfile.TemporaryDirectory() as folder, new_session() as connection:
+    with tempfile.TemporaryDirectory() as folder:
         for role, frame in {
             "gold": gold,
             "annotations": annotations,
             "predictions": predictions,
         }.items():
             if frame is not None:
-                connection.register("frame", _storable(frame))
-                connection.execute(f"copy frame to {literal(Path(folder, f'{role}.parquet'))}")
+                _saved(frame, Path(folder, f"{role}.parquet"))
                 given = keys.get(role) or {}
                 sections = [
                     {"path": f"{role}.parquet", **one}

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import re
+import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -15,11 +16,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from .errors import InputError
+from .errors import InputError, Question
 from .warehouse.interrupts import stop_queries_on_signal
 
 if TYPE_CHECKING:
     from .checks.findings import Finding
+    from .draft.opening import Request
 
 app = typer.Typer(
     help="Audit a labelled benchmark release: its paper's numbers, trivial baselines and labels."
@@ -38,7 +40,28 @@ Engine = StrEnum("Engine", ["duckdb", "spark"])
 FailOn = StrEnum("FailOn", ["error", "warning", "info", "never"])
 
 Source = Annotated[
-    str, Argument(help="A built-in name, a manifest, or a folder with labelaudit.toml.")
+    str,
+    Argument(
+        help="A folder, a file, a GitHub or Hugging Face address, a manifest or a built-in name."
+    ),
+]
+Label = Annotated[
+    list[str] | None, Option(help="With no manifest: the column of labels. Repeatable.")
+]
+Item = Annotated[
+    list[str] | None, Option(help="With no manifest: the column of item ids. Repeatable.")
+]
+Annotator = Annotated[
+    list[str] | None,
+    Option(
+        help="With no manifest: the column of annotator ids, or none. Repeat it to name a "
+        "column for each annotator."
+    ),
+]
+Positive = Annotated[str | None, Option(help="With no manifest: the positive one of two labels.")]
+Files = Annotated[
+    list[str] | None,
+    Option(help="With no manifest: a file, folder or pattern to keep to. Repeatable."),
 ]
 Data = Annotated[Path | None, Option(help="The folder that holds the release's files.")]
 Target = Annotated[Path | None, Option(help="The warehouse to write. Default: NAME.duckdb.")]
@@ -75,16 +98,30 @@ def _progress() -> Iterator[Callable[[str], None]]:
         yield status.update
 
 
-def _build(context: typer.Context, analyse: bool) -> Path:
-    """Load a release with the options that `load` and `audit` share."""
-    from .engine import pipeline
-    from .loaders.sources.release import open_release
+def _request(context: typer.Context) -> "Request":
+    from .draft.opening import Request
 
     given = context.params
-    data, db, gated_text = (given[key] and Path(given[key]) for key in ("data", "db", "gated_text"))
+    answers = {name: given[name] for name in ("label", "item", "annotator", "positive", "files")}
+    data = given.get("data") and Path(given["data"])
+    refresh = given.get("refresh", False)
+    return Request(given["source"], answers, context.info_name, data, given["ref"], refresh, _say)
+
+
+def _build(context: typer.Context, analyse: bool) -> Path:
+    """Load a release with the options that `load` and `audit` share."""
+    from .draft.opening import opened, outside_of
+    from .engine import pipeline
+
+    given = context.params
+    db, gated_text = (given[key] and Path(given[key]) for key in ("db", "gated_text"))
     if given["master"] and given["engine"] != "spark":
         raise InputError("--master needs --engine spark")
-    release = open_release(given["source"], data, given["ref"], given["refresh"])
+    with _progress() as progress:
+        progress("working out how to read the files")
+        release, reading_notes, drafted = opened(_request(context))
+    if drafted and not db and context.info_name == "audit":
+        db = outside_of(release, given["source"])
     with _progress() as progress, warnings.catch_warnings(record=True) as notes:
         options = pipeline.Options(
             [Path(path) for path in given["predictions"] or ()],
@@ -95,6 +132,7 @@ def _build(context: typer.Context, analyse: bool) -> Path:
             given["engine"],
             given["master"],
             progress,
+            reading_notes,
         )
         path = pipeline.load(release, db, options)
     for note in notes:
@@ -130,6 +168,11 @@ def _refuse_to_overwrite(path: Path | None) -> None:
 def audit(
     context: typer.Context,
     source: Source,
+    label: Label = None,
+    item: Item = None,
+    annotator: Annotator = None,
+    positive: Positive = None,
+    files: Files = None,
     data: Data = None,
     db: Target = None,
     html: Annotated[Path | None, Option(help="Also write a self-contained page.")] = None,
@@ -175,6 +218,11 @@ def audit(
 def load(
     context: typer.Context,
     source: Source,
+    label: Label = None,
+    item: Item = None,
+    annotator: Annotator = None,
+    positive: Positive = None,
+    files: Files = None,
     data: Data = None,
     db: Target = None,
     predictions: Predictions = None,
@@ -350,17 +398,25 @@ def diff(
 
 @app.command()
 def init(
-    folder: Annotated[Path, Argument(help="The folder that holds the release's files.")],
+    context: typer.Context,
+    source: Annotated[str, Argument(help="A folder, a file, or a GitHub or Hugging Face address.")],
+    label: Label = None,
+    item: Item = None,
+    annotator: Annotator = None,
+    positive: Positive = None,
+    files: Files = None,
+    ref: Ref = None,
 ) -> None:
-    """Draft a manifest from a folder's files. It never overwrites one.
+    """Write down, as a manifest, how `audit` would read a release. It never overwrites one.
 
     Example: labelaudit init my_release
     """
-    from .draft.writer import write_draft
+    from .draft.opening import write_draft
 
-    path, n_unsure = write_draft(folder)
-    advice = f" Read the {n_unsure} marked UNSURE." if n_unsure else ""
-    _say(f"Wrote {path}.{advice} Next: labelaudit audit {folder}")
+    path, notes = write_draft(_request(context))
+    for note in notes:
+        _say(note["note"] if note["kind"] == "read" else f"Unsure: {note['note']}.")
+    _say(f"Wrote {path}. Next: labelaudit audit {shlex.quote(str(path.parent))}")
 
 
 @app.command()
@@ -387,7 +443,7 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
     if isinstance(error, RuntimeError) and "interrupted" in str(error).lower():
         return 130, "Interrupted."
     if isinstance(error, InputError):
-        return 2, f"Error: {error}"
+        return 2, str(error) if isinstance(error, Question) else f"Error: {error}"
     if isinstance(error, OSError):
         return (
             2,

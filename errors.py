@@ -1,10 +1,18 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 from collections.abc import Iterable
 
 
 class InputError(Exception):
     """Bad input or usage. The command line prints the message alone and exits with status 2."""
+
+
+class Question(InputError):
+    """The files can be read in several ways. `choices` has the arguments that choose each one."""
+
+    def __init__(self, message: str, choices: Iterable[dict[str, object]] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

@@ -17,6 +17,7 @@ from ..warehouse.queries import not_available
 from ..warehouse.rows import Rows, one_row, records
 from ..warehouse.sessions import Connection
 from .findings import Finding
+from .guesses import reading_notes
 
 CHECK_ID = "inputs.unchanged"
 PLACES = "from input_places inner join inputs using (role, name) order by name, pattern"
@@ -68,7 +69,8 @@ def _states(folder: Path, files: Rows) -> Iterator[tuple[str, str]]:
 def _why_unknowable(connection: Connection) -> str | None:
     if one_row(connection, "select engine from release")[0] == "spark":
         return "the files were read by Spark"
-    if not one_row(connection, "select count(*) from inputs where role = 'manifest'")[0]:
+    has_manifest = one_row(connection, "select count(*) from inputs where role = 'manifest'")[0]
+    if not has_manifest and not reading_notes(connection, "read"):
         return "the warehouse was built from frames"
     return not_available(connection, PLACES)
 

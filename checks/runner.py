@@ -19,6 +19,7 @@ from .expectations import Judge, judging
 from .export import export_suites
 from .findings import SEVERITIES, STATUSES, Finding
 from .freshness import CHECK_ID, freshness_findings
+from .guesses import without_accusations
 
 
 def _finding(
@@ -109,6 +110,7 @@ def validate(
     with judging() as judge:
         findings += [f for check in checks.values() for f in _findings(connection, judge, check)]
         findings += [f for check in own for f in custom_findings(connection, judge, check)]
+        findings = without_accusations(connection, findings)
     if export_to:
         for note in export_suites(connection, judge, export_to):
             say(note)

@@ -1,1 +1,1 @@
-"""From a folder of files to a manifest."""
+"""From a stranger's files to a manifest: propose readings, and test them on the data."""

@@ -55,6 +55,7 @@ class Options:
     engine: str = "duckdb"
     master: str | None = None
     progress: Callable[[str], None] = lambda step: None
+    reading_notes: Sequence[dict[str, str | None]] = ()
 
 
 def _create(path: Path, options: Options, n_input_bytes: int) -> Connection:
@@ -100,6 +101,7 @@ def _fill(
     analyses = OPTIONAL if options.analyse and not cluster else ()
     tables = licence_tables(release) | {
         "printed_results": printed_results(reader),
+        "reading_notes": list(options.reading_notes),
         "user_checks": declared_checks(release),
         "file_suites": [] if cluster else file_suites(reader),
     }

@@ -56,7 +56,9 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Severity = Literal["error", "warning", "info"]
-Format = Literal["csv", "tsv", "json", "jsonl", "parquet", "xlsx", "markdown", "latex", "table"]
+Format = Literal[
+    "csv", "tsv", "lines", "json", "jsonl", "parquet", "xlsx", "markdown", "latex", "table"
+]
 
 # What programs write for a missing value. Unlike "none", none of these is an ordinary word.
 NA_MARKERS = ("NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "null", "\\N")
@@ -65,12 +67,30 @@ NA_MARKERS = ("NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "null", "\\N")
 class File(Section):
     """Where a table is, and how to read it."""
 
-    path: Texts | dict[str, str] = Field(min_length=1)
+    path: Texts | dict[str, Annotated[Texts, Field(min_length=1)]] = Field(min_length=1)
     format: Format | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] = "utf-8"
     separator: Annotated[str, Field(pattern=r'^[^"\r\n]$')] | None = None
     sheet: str | None = None
     records: str | None = None
+    header: bool | Annotated[list[str], Field(min_length=1)] = True
+    header_rows: Annotated[int, Field(ge=1, le=10)] = 1
+
+    @property
+    def names(self) -> list[tuple[str | None, str]]:
+        """Each name or pattern in `path`, with its split if it has one."""
+        by_split = self.path if isinstance(self.path, dict) else {None: self.path}
+        return [(split, name) for split, own in by_split.items() for name in own]
+
+    @property
+    def has_header(self) -> bool:
+        return self.header is True and self.format != "lines"
+
+
+class Joined(File):
+    """A file whose columns are put beside another's."""
+
+    on: Texts = Field(default=["_row"], min_length=1)
 
 
 EXPORT_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -91,6 +111,7 @@ class KeyedFile(File):
 
     item: Texts = Field(default=["item_id"], min_length=1)
     export: Literal["label-studio", "prodigy", "mturk"] | None = None
+    join: Annotated[list[Joined], BeforeValidator(_as_list)] = []
     stack: dict[str, Annotated[Texts, Field(min_length=1)]] = {}
     explode: Texts = []
     list_separator: Annotated[str, Field(min_length=1)] | None = None
@@ -126,6 +147,7 @@ class Annotations(Items):
     annotators: Texts = []
     pattern: str = "{annotator}"
     counts: dict[str, str] = {}
+    spread: Annotated[dict[str, str], Field(max_length=1)] = {}
     anonymous: bool = False
     order: str | None = None
     order_format: str | None = None
@@ -176,7 +198,7 @@ class Scorers(KeyedFile):
 
 
 class Annotators(File):
-    path: Texts | dict[str, str] = []
+    path: Texts | dict[str, Annotated[Texts, Field(min_length=1)]] = []
     annotator: str = "annotator"
     groups: Texts = []
     attributes: dict[str, dict[str, Text]] = {}
@@ -190,6 +212,7 @@ class Task(Section):
     scale: Literal["nominal", "ordinal", "interval", "ratio"] = "nominal"
     files: list[Literal["gold", "annotations"]] = ["gold", "annotations"]
     map: dict[str, Text] = {}
+    map_file: str | None = None
     empty: Text | None = None
     one_hot: str | dict[str, str] | None = None
     multi: bool = False
@@ -286,7 +309,7 @@ class Results(File):
 
 
 class Lexicon(File):
-    path: Texts | dict[str, str] = []
+    path: Texts | dict[str, Annotated[Texts, Field(min_length=1)]] = []
     name: str
     terms: Texts = []
     match: Literal["word", "prefix"] = "word"

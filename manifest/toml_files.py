@@ -50,14 +50,19 @@ def validated(model: type[Model], keys: dict[str, Any], origin: object) -> Model
         raise InputError(f"{origin}: " + "; ".join(lines[:3])) from None
 
 
-def read_toml(path: Path, model: type[Model]) -> Model:
+def toml_text(path: Path) -> str:
     if path.stat().st_size > MAX_TOML_BYTES:
         raise InputError(f"{path}: over the limit of {MAX_TOML_BYTES >> 20} MB")
+    content = path.read_bytes()
     try:
-        content = path.read_bytes()
-        return validated(model, tomllib.loads(content.decode(json.detect_encoding(content))), path)
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text") from None
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    try:
+        return validated(model, tomllib.loads(toml_text(path)), path)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     except RecursionError:

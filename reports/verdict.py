@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..checks.definitions import built_in_checks
 from ..checks.findings import Finding
+from ..checks.guesses import HARMLESS_KEYS, reading_notes
 from ..text import counted
 from ..warehouse.rows import one_row, records
 from ..warehouse.sessions import Connection
@@ -14,6 +15,7 @@ from .terminal import screen_width, shown
 MAX_FINDING_LINES = 28
 MAX_MESSAGE = 300
 MAX_FILES = 3
+MAX_MARKS = 3
 
 
 def _left_out(connection: Connection) -> str:
@@ -60,6 +62,25 @@ def overview(connection: Connection) -> str:
     ]
     text += f". Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else "."
     return text + _left_out(connection)
+
+
+def how_read(connection: Connection) -> list[str]:
+    """How files without a manifest were read, and what is still a guess."""
+    lines = [row["note"] for row in reading_notes(connection, "read")]
+    if marks := reading_notes(connection, "unsure"):
+        listed = [row["note"].rstrip(".") or f"`{row['key']}`" for row in marks]
+        more = f"; and {len(listed) - MAX_MARKS} more" if listed[MAX_MARKS:] else ""
+        remedy = (
+            "`labelaudit init` writes this reading as a manifest to correct"
+            if lines
+            else "Delete each UNSURE mark in the manifest once you have checked it"
+        )
+        names_nobody = any(row["key"] not in HARMLESS_KEYS for row in marks)
+        lines.append(
+            f"Unsure: {'; '.join(listed[:MAX_MARKS])}{more}. "
+            f"{'So no finding names an annotator. ' if names_nobody else ''}{remedy}."
+        )
+    return lines
 
 
 def tally(findings: list[Finding]) -> str:
@@ -128,7 +149,8 @@ def _pointer(finding: Finding, n_more: int = 0) -> str:
 
 def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     (name,) = one_row(connection, "select name from release")
-    lines = [*_wrapped(f"{name}: {overview(connection)}"), ""]
+    lines = [line for note in how_read(connection) for line in _wrapped(note)]
+    lines += [*([""] if lines else []), *_wrapped(f"{name}: {overview(connection)}"), ""]
     entries, body = folded(findings), []
     for place, (finding, rest) in enumerate(entries):
         message = finding.message[:MAX_MESSAGE] + ("..." if finding.message[MAX_MESSAGE:] else "")
@@ -144,8 +166,10 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     closing = tally(findings)
     if n_unchecked:
         closing += f" {counted(n_unchecked, 'claim')} cannot be checked."
+    is_here = path.resolve().parent == Path.cwd()
+    written = path.name if is_here else f"{path}, which other commands take as --db"
     closing += (
-        f" Wrote {path.name}. The words in [ ] are `labelaudit` commands that show more; "
+        f" Wrote {written}. The words in [ ] are `labelaudit` commands that show more; "
         "`validate` lists every finding and is the gate for CI."
     )
     return "\n".join([*lines, *(body or ["No check failed."]), "", *_wrapped(closing)])

@@ -21,6 +21,8 @@ def refuse_unsupported(manifest: Manifest) -> None:
             for key in (
                 "annotators",
                 "counts",
+                "join",
+                "spread",
                 "stack",
                 "explode",
                 "export",
@@ -29,6 +31,7 @@ def refuse_unsupported(manifest: Manifest) -> None:
             )
             if getattr(section, key, None)
         ]
+        shaped += ["header"] if not section.has_header or section.header_rows > 1 else []
         if shaped or isinstance(section.path, dict):
             raise InputError(
                 f"Spark reads long-format tables, without `{(shaped or ['path'])[0]}` as it is "

@@ -8,6 +8,7 @@ from ...errors import InputError, nearest
 from ...manifest.sections import File
 from ...text import fold
 from ...warehouse.quoting import identifier, literal
+from .python_cells import as_json, is_python
 
 # Every row carries these columns from its file to its table, so that it can be accounted for. A
 # shape never drops a row: it gives the reason in LEFT_OUT.
@@ -70,6 +71,14 @@ class Table:
         names = [*inner, name] if inner_first else [name or "column_1", *inner]
         return next(filter(None, map(self._resolve, names)), None)
 
+    def as_json(self, cell: str) -> str:
+        """SQL for a column of lists or objects, which its first cells may show to be Python's."""
+        first = f"(select {cell} as cell from {self.sql} where {cell} != '' limit 2000)"
+        is_python_column = self.first_row(
+            f"select 1 from {first} where {is_python('cell')} limit 1"
+        )
+        return as_json(cell) if is_python_column else cell
+
     def _resolve(self, name: str) -> str | None:
         by_fold = {fold(own): identifier(own) for own in self.columns}
         if fold(name) in by_fold:
@@ -78,7 +87,8 @@ class Table:
         for cut in range(len(parts) - 1, 0, -1):
             if outer := by_fold.get(fold(".".join(parts[:cut]))):
                 steps = "".join("/" + p.replace("~", "~0").replace("/", "~1") for p in parts[cut:])
-                value = f"json_extract_string(try_cast({outer} as json), {literal(steps)})"
+                document = f"try_cast({self.as_json(outer)} as json)"
+                value = f"json_extract_string({document}, {literal(steps)})"
                 if self.first_row(f"select 1 from {self.sql} where {value} is not null limit 1"):
                     self.paths[value] = (outer, parts[-1])
                     return value

@@ -13,7 +13,7 @@ from ...manifest.sections import File
 from ...text import counted
 from ..sources.folders import Located
 from .decoding import MAX_ROW_BYTES, lines
-from .headers import HEAD_ROWS, Row, find_header
+from .headers import HEAD_ROWS, Row, find_header, given_header
 
 SEPARATORS = ",\t;|"
 
@@ -45,7 +45,7 @@ def find_dialect(
             rows = [(reader.line_num, cells) for cells in reader]
         except csv.Error:
             continue
-        place, score = find_header(rows, wanted)
+        place, score = find_header(rows, wanted if spec.has_header else ())
         width = len(rows[place][1])
         widths = Counter(len(cells) for _, cells in rows[place:] if len(cells) > 1)
         n_regular = max(widths.values(), default=0)
@@ -54,7 +54,11 @@ def find_dialect(
         raise InputError(f"{file.name}: a row is over the limit of {MAX_ROW_BYTES >> 20} MB")
     _, separator, header = max(choices, key=lambda choice: choice[0])
     line = head[header[0] - 1]
-    is_spaced = 0 < line.count(separator) == line.count(separator + " ")
+    is_spaced = separator == " " or 0 < line.count(separator) == line.count(separator + " ")
+    if not spec.has_header:
+        header = given_header(
+            file, spec, len(header[1]) - (separator == " " == line.rstrip("\r\n")[-1:])
+        )
     return Dialect(separator, is_spaced), header
 
 

@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain, islice
 
 from ...errors import InputError
-from ...text import fold
+from ...manifest.sections import File
+from ...text import counted, fold
 from ..sources.folders import Located
 
 MAX_COLUMNS = 20_000
 HEAD_ROWS = 60
+SURVEY_MARK = "ImportId"
+"""Qualtrics ends its header with a row of cells such as {"ImportId": "QID1"}."""
 Row = tuple[int, list[str]]
 """A line number, and the cells that start on it."""
 
@@ -45,6 +49,30 @@ def find_header(rows: list[Row], wanted: Collection[str]) -> tuple[int, int]:
     usual = Counter(width for width in widths if width).most_common(1)
     enough = max(usual[0][0] - 1, min(usual[0][0], 2)) if usual else 0
     return next((place for place, width in enumerate(widths) if width >= enough), 0), 0
+
+
+def given_header(file: Located, spec: File, width: int) -> Row:
+    """What stands for the header of a file that has none."""
+    if not isinstance(spec.header, list):
+        return 0, [f"column_{place}" for place in range(1, width + 1)]
+    if len(spec.header) != width:
+        raise InputError(
+            f"{file.name} has {counted(width, 'column')}, but `header` names {len(spec.header)}"
+        )
+    return 0, spec.header
+
+
+def without_further_headers(rows: Iterable[Row], spec: File) -> tuple[int, Iterable[Row]]:
+    """How many rows under the names still belong to the header, and the rows after those."""
+    rest = iter(rows)
+    first = list(islice(rest, max(spec.header_rows - 1, 2)))
+    marked = [
+        place
+        for place, (_, cells) in enumerate(first, 1)
+        if any(cell.startswith(f'{{"{SURVEY_MARK}"') for cell in cells)
+    ]
+    n_further = min(max([spec.header_rows - 1, *marked]), len(first))
+    return n_further, chain(first[n_further:], rest)
 
 
 def column_names(file: Located, header: list[str], wanted: Collection[str]) -> list[str]:

@@ -62,12 +62,22 @@ def _values(file: Located, text: str, first_line: int) -> Iterator[Any]:
         raise _too_deep(file) from None
 
 
+def _as_record(value: Any, spec: File) -> Any:
+    """Without a header, an array or a plain value is a row too."""
+    if spec.has_header or isinstance(value, dict):
+        return value
+    cells = value if isinstance(value, list) else [value]
+    names = spec.header if isinstance(spec.header, list) else []
+    names = [*names, *(f"column_{place + 1}" for place in range(len(names), len(cells)))]
+    return dict(zip(names, cells, strict=False))
+
+
 def line_records(
     file: Located, spec: File, numbers: list[int], *, keeps_blanks: bool
 ) -> Iterator[Record]:
     """Each line's object. `numbers` gets the line of each, and 0 for a blank line."""
     for number, line in enumerate(lines(file, spec.encoding), 1):
-        values = list(_values(file, line.lstrip("\ufeff"), number))
+        values = [_as_record(one, spec) for one in _values(file, line.lstrip("\ufeff"), number)]
         values = values or ([{}] if keeps_blanks else [])
         if not all(isinstance(value, dict) for value in values):
             raise InputError(f"{file.name}, line {number}: each line must be a JSON object")
@@ -117,6 +127,8 @@ def document_records(file: Located, spec: File, wanted: Collection[str]) -> list
             return [_keyed(key, value) for key, value in _pairs(found)]
         _refuse_two_values(file.name, found)
         found = tables[0]
+    if isinstance(found, list):
+        found = [_as_record(value, spec) for value in found]
     if not isinstance(found, list) or not all(isinstance(record, dict) for record in found):
         raise InputError(f"{file.name}: expected JSON objects, in an array or under their keys")
     return found

@@ -52,7 +52,7 @@ class FileAccount:
     def rows(self, connection: Connection) -> Rows:
         """Its rows of the table `file_rows`."""
         relation, n_empty = self.relation, self.relation.n_empty + self.n_other_lines
-        if self.n_other_lines and relation.n_header_lines:
+        if self.n_other_lines and relation.has_quoting:
             text = f"concat({', '.join(map(identifier, relation.columns))})"
             n_breaks = f"strlen({text}) - strlen(replace({text}, chr(10), ''))"
             n_empty -= one_row(connection, f"select sum({n_breaks}) from {relation.sql}")[0]

@@ -5,6 +5,7 @@ import mmap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -21,7 +22,17 @@ from ..sources.folders import LFS_POINTER, Located
 from . import exports
 from .decoding import MAX_ROW_BYTES, is_gzip, is_utf8, lines
 from .delimited import delimited_rows, sniff, write_regular
-from .headers import HEAD_ROWS, MAX_COLUMNS, Row, as_wanted, column_names, find_header
+from .headers import (
+    HEAD_ROWS,
+    MAX_COLUMNS,
+    SURVEY_MARK,
+    Row,
+    as_wanted,
+    column_names,
+    find_header,
+    given_header,
+    without_further_headers,
+)
 from .json_records import Record, document_records, line_records, write_records
 from .pasted_tables import latex_rows, markdown_rows
 from .workbooks import workbook_rows
@@ -51,6 +62,8 @@ class Relation(NamedTuple):
     """The line on which each record starts, in a format that has lines."""
     n_header_lines: int | None = None
     """Set where DuckDB reads a text file in place, and so passes over its empty lines."""
+    has_quoting: bool = False
+    """Whether a cell of such a file may run over several lines."""
     n_above: int = 0
     n_empty: int = 0
     n_padded: int = 0
@@ -94,12 +107,13 @@ def _compression(path: Path) -> str:
 
 def _rewritten(request: Request, header: Row, rows: Iterable[Row]) -> Relation:
     names = column_names(request.file, header[1], request.wanted)
+    n_further, rows = without_further_headers(rows, request.spec)
     path = request.scratch / f"{uuid4().hex}.csv"
     with path.open("w", encoding="utf-8", newline="") as out:
         numbers, n_padded = write_regular(request.file, header[1], rows, out)
     options = f"max_line_size = {min(4 * MAX_ROW_BYTES, path.stat().st_size + (1 << 21))}"
     sql = _read_csv(path, names, ",", options)
-    counts = {"n_above": header[0] - 1, "n_padded": n_padded}
+    counts = {"n_above": max(header[0] - 1, 0) + n_further, "n_padded": n_padded}
     return Relation(sql, names, lambda: numbers, is_rewritten=True)._replace(**counts)
 
 
@@ -107,7 +121,23 @@ def _grid(request: Request, part: str | None, rows: list[Row]) -> Relation:
     if not rows:
         raise InputError(f"{request.file.name} holds no table")
     place, _ = find_header(rows[:HEAD_ROWS], request.wanted)
-    return _rewritten(request, rows[place], rows[place + 1 :])._replace(part=part, n_above=place)
+    header, body = (place + 1, rows[place][1]), rows[place + 1 :]
+    if not request.spec.has_header:
+        header, body = given_header(request.file, request.spec, len(header[1])), rows
+    return _rewritten(request, header, body)._replace(part=part)
+
+
+def _lines(request: Request) -> Relation:
+    """A cell for each line. With several names, the last one takes the rest of the line."""
+    spec = request.spec
+    width = len(spec.header) if isinstance(spec.header, list) else 1
+
+    def cells(line: str) -> list[str]:
+        parts = line.rstrip("\r\n").split(spec.separator or " ", width - 1)
+        return [*parts, *[""] * (width - len(parts))]
+
+    rows = enumerate(map(cells, lines(request.file, spec.encoding)), 1)
+    return _rewritten(request, given_header(request.file, spec, width), rows)
 
 
 def _may_hold(path: Path, *needles: bytes) -> bool:
@@ -125,6 +155,8 @@ def _delimited(request: Request) -> Relation:
         or not is_utf8(file.path, spec.encoding)
         or dialect.is_spaced
         or header[0] > 1
+        or spec.header_rows > 1
+        or any(SURVEY_MARK in line for line in islice(lines(file, spec.encoding), HEAD_ROWS))
         or (dialect.separator == "\t" and _may_hold(file.path, b'"'))
         # Where rows are known by their position, an empty line may hold one.
         or ("_row" in request.wanted and _may_hold(file.path, *EMPTY_LINES))
@@ -136,8 +168,9 @@ def _delimited(request: Request) -> Relation:
         rows = delimited_rows(file, spec, dialect, header)
         return (line for line, cells in rows if len(names) == 1 or cells not in ([], [""]))
 
-    sql = _read_csv(file.path, names, dialect.separator, f"skip = 1, {_compression(file.path)}")
-    return Relation(sql, names, starts, n_header_lines=1)
+    options = f"skip = {header[0]}, {_compression(file.path)}"
+    sql = _read_csv(file.path, names, dialect.separator, options)
+    return Relation(sql, names, starts, n_header_lines=header[0], has_quoting=True)
 
 
 def _read_json(path: Path, names: list[str], options: str) -> Relation:
@@ -164,6 +197,7 @@ def _records(
 def _json_lines(request: Request) -> Relation:
     path = request.file.path
     is_plain = is_utf8(path, request.spec.encoding) and not getattr(request.spec, "export", None)
+    is_plain = is_plain and request.spec.has_header
     is_by_position = "_row" in request.wanted
     is_careful = request.is_careful or (is_by_position and _may_hold(path, *EMPTY_LINES))
     if is_plain and not is_careful and path.stat().st_size > LARGE_JSON_BYTES:
@@ -209,6 +243,7 @@ def _parquet(request: Request) -> Relation:
 READERS: dict[str, Callable[[Request], Relation]] = {
     "csv": _delimited,
     "tsv": _delimited,
+    "lines": _lines,
     "jsonl": _json_lines,
     "parquet": _parquet,
     "json": lambda r: _records(r, document_records(r.file, r.spec, r.wanted)),

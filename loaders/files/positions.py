@@ -3,6 +3,7 @@
 from ...errors import InputError
 from ...warehouse.rows import one_row
 from ...warehouse.sessions import Connection
+from ..sources.folders import Located
 from .columns import LEFT_OUT, RECORD
 from .ledger import FileAccount
 
@@ -17,6 +18,16 @@ class Positions:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.items_blank: str | None = None
+        self.split_prefixes: dict[str | None, str] = {}
+
+    def prefix(self, file: Located, files: list[Located], role: str, do_follow: bool) -> str:
+        """What comes before a row's number. A file about one split takes that split's."""
+        own = f"{file.name}:" if do_follow else ""
+        if file.split is None or sum(other.split == file.split for other in files) > 1:
+            return own
+        if role in ("gold", "items"):
+            self.split_prefixes[file.split] = own
+        return self.split_prefixes.get(file.split, own)
 
     def numbered(self, rows: str, account: FileAccount, n_items: int | None) -> str:
         """The rows with `_position`. Blank rows that hold one are no longer left out."""

@@ -31,11 +31,13 @@ from .columns import (
     tags,
 )
 from .exports import mturk
+from .joins import beside, unjoined_rows
 from .ledger import FileAccount
 from .one_file import Relation, Request, read
 from .positions import Positions
 
 READ_ERRORS = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
+MADE_COLUMNS = ("_file", "_folder", "_row")
 NEEDS_NUMBERS = "labelaudit needs numbered rows"
 
 
@@ -49,7 +51,7 @@ def _is_plainly_data(cell: str, name: str) -> str:
     return f"{cell} >= '!'" + "".join(f" and not contains({cell}, {literal(s)})" for s in spellings)
 
 
-def why_not_data(columns: list[str]) -> str:
+def why_not_data(columns: list[str], has_header: bool = True) -> str:
     """SQL that marks a blank row, and the header of a second file joined to the first."""
     cells = [identifier(name) for name in columns]
     pairs = list(zip(cells, columns, strict=True))
@@ -61,7 +63,7 @@ def why_not_data(columns: list[str]) -> str:
     looks_like_data = " or ".join(_is_plainly_data(cell, name) for cell, name in pairs[:2])
     return f"""case when {looks_like_data} then null
         when not is_filled(concat({", ".join(cells)})) then 'blank'
-        when {is_header} then 'repeated header' end"""
+        when {has_header} and {is_header} then 'repeated header' end"""
 
 
 @dataclass
@@ -110,6 +112,12 @@ class Reader:
 
     def _store(self, plan: Plan, is_numbered: bool, is_careful: bool) -> StoredTable:
         table, accounts = self.open(plan, is_numbered, is_careful)
+        for place, entry in enumerate(getattr(plan.spec, "join", ())):
+            wanted = [*entry.on, *(name for name in plan.wanted if name not in MADE_COLUMNS)]
+            other = self.store(Plan(f"_joined_{place}", entry, "joined", wanted))
+            for file_no, counts in unjoined_rows(self.connection, table, other, entry).items():
+                self.account(file_no).left_out = counts
+            table = beside(table, other, entry)
         name, run, query = plan.name, self.connection.execute, plan.shape(table)
         stored = StoredTable(table.name, name, [], table.first_row)
         if is_numbered:
@@ -220,7 +228,7 @@ class Reader:
         accounts = [self._read(file, spec, wanted, is_careful) for file in files]
         columns = {fold(name): name for one in accounts for name in one.relation.columns}
         needed = [name for name in wanted if fold(name) in columns]
-        made = [name for name in ("_file", "_row") if name in wanted and name not in columns]
+        made = [name for name in MADE_COLUMNS if name in wanted and name not in columns]
         if isinstance(spec.path, dict):
             made.append(split := getattr(spec, "split", None) or "split")
             if fold(split) in columns:
@@ -237,19 +245,21 @@ class Reader:
                 raise InputError(f"{file.name} has no rows of {role}")
             tagged = TAGS | {
                 FILE_NO: str(account.file_no),
-                LEFT_OUT: why_not_data(relation.columns),
+                LEFT_OUT: why_not_data(relation.columns, spec.has_header),
             }
             if is_numbered or "_row" in made:
                 tagged[RECORD] = "row_number() over ()"
             rows = f"(select *, {tags(tagged)} from {relation.sql})"
             # Files follow one another, unless each is one annotator's answers to the same items.
-            prefix = f"{file.name}:" if len(files) > 1 and "_file" not in made else ""
+            do_follow = len(files) > 1 and not {"_file", "_folder"} & set(made)
+            prefix = self.positions.prefix(file, files, role, do_follow)
             if "_row" in made:
-                is_joined = role not in ("gold", "items") and not prefix
+                is_joined = role not in ("gold", "items", "joined") and not prefix
                 n_items = self.count("from items") if is_joined else None
                 rows = self.positions.numbered(rows, account, n_items)
             values = {
                 "_file": literal(Path(file.name.removesuffix(".gz")).stem),
+                "_folder": literal(Path(file.name).parent.as_posix()),
                 "_row": f"concat({literal(prefix)}, _position)",
             }
             selected = {name: own.get(key, "null::varchar") for key, name in columns.items()}

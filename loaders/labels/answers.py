@@ -48,12 +48,7 @@ def each_system_file(release: Release, *, splits_folders: bool) -> list[tuple[Pr
             found = [file.name for file in release.find(name, "predictions")] if is_pattern else []
             names = found if found and name not in release.named_by_user else [name]
             entries += [entry.model_copy(update={"path": [one]}) for one in names]
-    paths = [
-        Path(
-            next(iter(e.path.values() if isinstance(e.path, dict) else e.path)).removesuffix(".gz")
-        )
-        for e in entries
-    ]
+    paths = [Path(entry.names[0][1].removesuffix(".gz")) for entry in entries]
     names = [path.stem for path in paths]
     # Files of one name are told apart by their folders, and then by their suffixes.
     for depth in range(2, max((len(path.parts) for path in paths), default=0) + 2):

@@ -171,6 +171,8 @@ def _suite(
     read, columns = None, reader.relations[file.path].columns
     if spec.stack or spec.explode or spec.export or any(spec.skip.values()):
         found = ["everything, as `explode`, `export` or `skip` decides which rows count"]
+    elif spec.join or getattr(spec, "spread", None) or not spec.has_header:
+        found = ["everything, as it has no header, or `join` or `spread` makes its columns"]
     elif read := _reading(reader, file, spec):
         found = list(_expectations(reader.release.manifest, role, spec, columns))
     else:

@@ -13,6 +13,7 @@ from ...text import fold
 from ...warehouse.quoting import identifier, literal, literals
 from ..files.columns import LACKS_PATH, LEFT_OUT, N_LEFT_OUT, TAGS, Table, left_out, refuse, tags
 from ..files.exports import prodigy
+from .nesting import spread
 
 SPLIT_KEY = "labelaudit item"
 """The column that holds the key, once ids that splits share have been told apart."""
@@ -23,6 +24,7 @@ ONLY_ONE_FILE = ' If only one file has it, give the task `files = ["gold"]` or `
 def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
     """Every name that a section might look for, which is how its header row is recognised."""
     names = [*spec.item, *spec.explode, *spec.skip]
+    names += [name for entry in spec.join for name in entry.on]
     names += [name for stacked in spec.stack.values() for name in stacked]
     names += [spec.columns.get(task.name, task.column) for task in manifest.tasks]
     names += [name for task in manifest.tasks for name in task.one_hot_columns.values()]
@@ -30,6 +32,7 @@ def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
         names += [*described_columns(manifest, spec)]
     if isinstance(spec, Annotations):
         names += [spec.annotator, *spec.annotators, *spec.counts.values()]
+        names += [*spec.spread, *spec.spread.values()]
         names += filter(None, [spec.order, spec.confidence])
         names += manifest.annotators.groups if manifest.annotators else []
     if isinstance(spec, Predictions):
@@ -182,6 +185,8 @@ def annotations(table: Table, manifest: Manifest) -> str:
     if not spec.anonymous:
         hint = " If the ratings have no annotator ids, set `anonymous = true`."
         named["annotator"] = table.column(spec.annotator, inner_first=True, hint=hint)
+    if spec.spread:
+        table = spread(table, spec, tasks, list(named.values()))
     groups = (
         manifest.annotators.groups if manifest.annotators and not manifest.annotators.path else []
     )

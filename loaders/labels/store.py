@@ -55,8 +55,8 @@ def keyed_plan(
         wanted += ["item_id", *(name for own in answer_names(manifest).values() for name in own)]
     if role in ("gold", "items") and shapes.is_gathered(manifest):
         return Plan(name, spec, role, wanted, prepared, "gathered rows")
-    keys = ["stack", "explode", "systems", "scorers"]
-    keys += ["annotators", "counts"] if role == "annotations" else []
+    keys = ["join", "stack", "explode", "systems", "scorers"]
+    keys += ["annotators", "counts", "spread"] if role == "annotations" else []
     is_reshaped = shared or role == "gated text" or any(getattr(spec, key, None) for key in keys)
     return Plan(
         name, spec, role, wanted, prepared, "any number" if is_reshaped else "a row for each"

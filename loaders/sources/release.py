@@ -83,10 +83,10 @@ class Release:
         return version is not None
 
     def files(self, section: File, role: str) -> list[Located]:
-        paths = section.path
-        named = paths.items() if isinstance(paths, dict) else [(None, path) for path in paths]
         return [
-            found._replace(split=split) for split, name in named for found in self.find(name, role)
+            found._replace(split=split)
+            for split, name in section.names
+            for found in self.find(name, role)
         ]
 
     def file(self, name: str, role: str) -> Path:
@@ -174,11 +174,8 @@ class Release:
 
 
 def _data_files(manifest: Manifest) -> list[str]:
-    names: list[str] = []
-    for role in DATA_ROLES:
-        paths = getattr(getattr(manifest, role), "path", [])
-        names += paths.values() if isinstance(paths, dict) else paths
-    return names
+    sections = filter(None, (getattr(manifest, role) for role in DATA_ROLES))
+    return [name for section in sections for _, name in section.names]
 
 
 def find_manifest(source: str | Path) -> Path | None:

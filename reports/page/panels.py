@@ -168,6 +168,7 @@ def page(connection: Connection, findings: list[Finding]) -> str:
     environment.tests["numeric"] = is_number
     return environment.get_template("page.html").render(
         release=records(connection, "from release")[0],
+        how_read=verdict.how_read(connection),
         overview=verdict.overview(connection),
         tally=verdict.tally(findings),
         leading=verdict.folded(findings),

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Expect: <= max_bias
 -- See: report bias
+-- Names: annotators
 -- Rank: 30
 -- Applies: exists (from annotator_bias, settings where dimension = 'all' and n_items >= min_items)
 -- Skipped: no annotator with an id has min_items items to compare

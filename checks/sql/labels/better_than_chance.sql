@@ -2,6 +2,7 @@
 -- Severity: warning
 -- Expect: <= 0
 -- See: report annotators
+-- Names: annotators
 -- Rank: 29
 -- Applies: exists (from annotator_quality, settings
 --   where dimension = 'all' and n_compared >= min_items)

@@ -2,6 +2,7 @@
 -- Severity: warning
 -- Expect: <= 0
 -- See: report drift
+-- Names: annotators
 -- Rank: 34
 -- Applies: exists (from running_counts where n_compared > 0)
 -- Skipped: it needs an order column, a binary task, and gold or peers to compare with

@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Expect: <= max_kappa_gap
 -- See: report pairs
+-- Names: annotators
 -- Rank: 31
 -- Applies: exists (from pair_cells, settings where dimension = 'all' and n_items >= min_items / 2)
 --   and exists (from agreement_sums where family = 'fleiss' and expected < 0.7)

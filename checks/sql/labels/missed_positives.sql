@@ -3,6 +3,7 @@
 -- Severity: warning
 -- Expect: >= 0.5
 -- See: report bias
+-- Names: annotators
 -- Rank: 32
 -- Applies: exists (from annotator_counts, tasks where positive is not null and reference = 'gold')
 -- Skipped: it needs a binary task with gold and annotator ids

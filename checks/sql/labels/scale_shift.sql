@@ -2,6 +2,7 @@
 -- Severity: warning
 -- Expect: <= max_shift
 -- See: report shifts
+-- Names: annotators
 -- Rank: 30
 -- Applies: exists (from value_sums, settings where not is_system and n_items >= min_items)
 -- Skipped: no ordered task has an annotator with min_items items to compare

@@ -1,0 +1,46 @@
+"""Which of a release's files may hold labels."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from ..loaders.files.one_file import SUFFIXES
+from . import names
+
+TEXT_SUFFIXES = (".txt", ".dat", ".data", ".label", ".labels", ".gold", ".train", ".dev", ".test")
+NOT_DATA = re.compile(
+    r"(readme|licen[cs]e|copying|notice|requirements|changelog|citation|authors|cmakelists|robots"
+    r"|package(-lock)?\.|tsconfig|dataset_(infos?|dict)\.|state\.json|vocab|merges\.|tokenizer"
+    r"|special_tokens|~\$).*|.*(croissant|config\.json|stop_?words\.txt).*"
+)
+MAPPING = re.compile(r"(.*[\W_])?(map|mapping|id2label|label2id|classes|label_?(names|map))s?\.\w+")
+
+
+def format_named(name: str) -> str | None:
+    return SUFFIXES.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix)
+
+
+def is_mapping(name: str) -> bool:
+    return bool(MAPPING.fullmatch(PurePosixPath(name.lower()).name))
+
+
+def is_data(name: str) -> bool:
+    path = PurePosixPath(name.lower().removesuffix(".gz"))
+    is_table = format_named(name) not in (None, "markdown", "latex") or path.suffix in TEXT_SUFFIXES
+    is_hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
+    # Text that must not be shown is read only through --gated-text.
+    is_gated = "gated" in names.words(name)
+    return is_table and not (is_hidden or is_gated or NOT_DATA.fullmatch(path.name))
+
+
+def matching(listed: Iterable[str], patterns: Iterable[str]) -> list[str]:
+    """The files that these names, folders or patterns stand for."""
+    own = [PurePosixPath(pattern).as_posix() for pattern in patterns]
+    globs = [form for p in own for form in (p, p.replace("**/", ""))]
+    return [
+        name
+        for name in listed
+        if any(name == p or name.startswith(f"{p}/") for p in own)
+        or any(fnmatchcase(name, pattern) for pattern in globs)
+    ]

@@ -1,0 +1,140 @@
+"""What the name of a column or file suggests. A name proposes a reading; the data must bear it out."""
+
+import re
+from functools import cache
+
+
+def _set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+ID = _set("id ids idx index uid uuid guid key no nr num number hash identifier")
+ITEM = _set("""item example case sample instance doc document text sentence sent post tweet comment
+    task hit pair question image img unit stimulus record review utterance message prompt q ex
+    video clip file url""")
+PERSON = _set("""annotator anotator annotater anotador annotateur worker rater coder judge labeler
+    labeller turker assessor evaluator avaliador grader ann annot anno participant respondent
+    contributor expert reviewer""")
+MAYBE_PERSON = _set("user username subject subj person who by pid anon prolific session email")
+PERSON_DETAIL = ID | _set("name code anon anonymous anonymized unique mturk amt prolific input")
+GOLD = _set("gold golden truth true gt final adjudicated consensus hard majority maj correct")
+LABEL = _set("label labels lbl lab class classes classification")
+ANSWER = _set("""answer annotation rating judgement judgment vote choice response score value grade
+    verdict decision winner preference mos stars""")
+SUBJECT = _set("""sentiment emotion stance hate hateful hs toxic toxicity sarcasm sarcastic irony
+    ironic intent polarity offensive offensiveness abuse abusive spam relation entailment
+    similarity relatedness acceptability acceptable humor humour bias subjectivity sexist sexism
+    misogyny misogynous politeness formality veracity factuality factual relevance relevant
+    paraphrase duplicate metaphor subtask""")
+KIND = _set("category categories target topic type tag tags y")
+SYSTEM = _set("""model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta
+    llm svm baseline classifier auto automatic""")
+PREDICTION = _set("pred preds predict predicted prediction predictions hat suggestion submission")
+SLICE = _set("""batch source src split set fold round domain language lang year genre group site
+    subset dataset corpus platform condition phase partition dialect version""")
+QUESTION = _set("aspect criterion criteria dimension question task metric attribute property")
+TIME = _set("""time timestamp date datetime duration seconds secs sec ms rt created updated submitted
+    started elapsed""")
+BY_PRODUCT = TIME | _set("""count total n num number agreement conf confidence trust order position
+    trial length len std sd stdev var variance entropy prob probability weight status progress
+    finished ip latitude longitude reward approval age pct percent soft""")
+AVERAGE = _set("mean avg average median sum")
+REMARK = _set("""explanation exp rationale rationales reason reasoning justification feedback note
+    notes remark span spans evidence title description keywords""")
+TEXT = _set("text sentence tweet comment comments content utterance headline word token phrase")
+SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask embedding words")
+ASIDE = _set("""result results output outputs log logs example examples sample samples demo tmp temp
+    old backup archive deprecated fixtures tests trial pilot toy cache experiments baselines""")
+VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
+SPLITS = {
+    "train": "train training trn",
+    "dev": "dev devel development",
+    "validation": "val valid validation",
+    "test": "test testing tst eval",
+}
+_SPLIT_WORDS = "|".join(sorted(" ".join(SPLITS.values()).split(), key=len, reverse=True))
+_SPLIT = re.compile(rf"(?<![a-z])({_SPLIT_WORDS})(?:_?set|_?data)?(?![a-z])")
+_PERSON_ID = re.compile(
+    rf"a[0-9a-z]{{9,14}}|[0-9a-f]{{24}}|\S+@\S+|({'|'.join(PERSON | MAYBE_PERSON)})s?[\W_].*"
+    rf"|({'|'.join(PERSON | MAYBE_PERSON)}|[a-z]|wid)[\W_]?\d+"
+)
+
+
+@cache
+def words(name: str) -> tuple[str, ...]:
+    """ "WorkerId" and "workerid" are both worker, id."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name).lower()
+    found = re.findall(r"[^\W\d_]+|\d+", spaced)
+    glued = (re.fullmatch(r"(.+)(id|key|label)", word) for word in found)
+    return tuple(
+        part
+        for word, parts in zip(found, glued, strict=True)
+        for part in (
+            parts.groups()
+            if parts and parts[1] in ITEM | PERSON | MAYBE_PERSON | ANSWER | GOLD
+            else [word]
+        )
+    )
+
+
+def has(name: str, *vocabularies: frozenset[str]) -> bool:
+    own = {form for word in words(name) for form in (word, word.removesuffix("s"))}
+    return any(not own.isdisjoint(vocabulary) for vocabulary in vocabularies)
+
+
+def only(name: str, *vocabularies: frozenset[str]) -> bool:
+    """Whether every word of a name is from these."""
+    return bool(words(name)) and all(has(word, *vocabularies) for word in words(name))
+
+
+def leaf(name: str) -> str:
+    """The last step of a path into JSON, or of a name such as Answer.label."""
+    steps = [step for step in name.split(".") if not step.isdecimal() and step != "_key"]
+    return steps[-1] if steps else name
+
+
+def is_id(name: str) -> bool:
+    own = words(leaf(name))
+    is_glued = bool(own) and len(own[-1]) in range(3, 9) and own[-1].endswith("id")
+    return (
+        bool(own)
+        and (
+            own[-1] in ID
+            or own[0] in ("id", "idx")
+            or is_glued
+            and own[-1] not in ("valid", "covid", "hybrid")
+            or only(leaf(name), ITEM - TEXT)
+        )
+        and own[0] not in ("n", "num", "number")
+    )
+
+
+def is_person(name: str, vocabulary: frozenset[str] = PERSON) -> bool:
+    """`worker_id` names people, and `worker_age` does not."""
+    own = ".".join(name.split(".")[-2:]) if only(leaf(name), ID | {"name"}) else leaf(name)
+    is_count = words(own)[:1] in (("n",), ("num",), ("number",))
+    return has(own, vocabulary) and only(own, vocabulary, PERSON_DETAIL) and not is_count
+
+
+def looks_like_people(values: list[str]) -> bool:
+    return sum(bool(_PERSON_ID.fullmatch(value)) for value in values) > 0.8 * len(values)
+
+
+def label_rank(name: str) -> int:
+    """0 for a name that says "label" and no more, up to 4 for one that says nothing."""
+    own = leaf(name)
+    if only(own, LABEL, GOLD, frozenset({"ground"})):
+        return 0
+    if has(own, LABEL) or has(own, GOLD - {"true", "hard", "correct"}):
+        return 1
+    if has(own, SUBJECT) or has(name, ANSWER) or words(own)[:1] == ("is",):
+        return 2
+    return 3 if has(own, KIND) else 4
+
+
+def split_of(file: str) -> tuple[str | None, str]:
+    """The split that a file's path names, and what the path has in common with the others'."""
+    path = re.sub(r"-\d{5}(-of-\d{5})?(-[0-9a-f]{8,})?(?=\.)|(?<=/)\d{4,5}(?=\.)", "", file)
+    path = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", path).lower()
+    found = _SPLIT.findall(path)
+    return (found[-1] if found else None), _SPLIT.sub("*", path)

@@ -1,0 +1,106 @@
+"""Ask the user one question, with the command that gives each answer."""
+
+import glob
+import shlex
+from dataclasses import dataclass
+from os.path import commonprefix
+from pathlib import Path, PurePosixPath
+
+from ..errors import Question
+from ..text import counted
+from .profiles import Key
+from .readings import Answers, Ask, Reading
+
+MAX_CANDIDATES = 20
+
+
+@dataclass
+class Asker:
+    command: str | None
+    """Such as "audit"; None in Python."""
+    source: str
+    answers: Answers
+
+    def _arguments(self, chosen: dict[str, Key]) -> dict[str, object]:
+        given = {name: value for name, value in self.answers._asdict().items() if value}
+        source, files = self.source, chosen.get("files", ())
+        if len(files) == 1 and (Path(source) / files[0]).is_dir() and not self.answers.files:
+            source, chosen = str(Path(source, files[0])), {}
+        return {"source": source} | given | {name: list(own) for name, own in chosen.items()}
+
+    def _spelt(self, arguments: dict[str, object]) -> str:
+        source, *options = arguments.items()
+        if not self.command:
+            listed = [
+                repr(source[1]) if source[1] else "frame",
+                *(f"{k}={v!r}" for k, v in options),
+            ]
+            return f"labelaudit.load({', '.join(listed)})"
+        words = ["labelaudit", self.command, str(source[1])]
+        for name, own in options:
+            for value in own if isinstance(own, list | tuple) else [own]:
+                words += (
+                    [f"--{name}={value}"]
+                    if str(value).startswith("-")
+                    else [f"--{name}", str(value)]
+                )
+        return shlex.join(words)
+
+    def question(self, ask: Ask) -> Question:
+        choices = [self._arguments(chosen) for _, chosen in ask.candidates]
+        lines = [ask.question]
+        for (candidate, _), arguments in zip(
+            ask.candidates[:MAX_CANDIDATES], choices, strict=False
+        ):
+            lines += [f"  {candidate}", f"    {self._spelt(arguments)}"]
+        if len(choices) > MAX_CANDIDATES:
+            lines.append(f"  ... and {len(choices) - MAX_CANDIDATES:,} more")
+        return Question("\n".join(lines), choices)
+
+
+def _shared_folder(files: list[str]) -> str:
+    parts = commonprefix([PurePosixPath(file).parent.parts for file in files])
+    return "/".join(parts)
+
+
+def _as_pattern(files: list[str], others: set[str]) -> Key:
+    """The fewest values of --files that choose these files, and none of the others."""
+    folder = _shared_folder(files)
+    if folder and not any(other.startswith(f"{folder}/") for other in others):
+        return (folder,)
+    start = commonprefix(files)
+    end = commonprefix([file[len(start) :][::-1] for file in files])[::-1]
+    is_exact = not any(other.startswith(start) and other.endswith(end) for other in others)
+    if len(files) > 2 and is_exact and not any("/" in file[len(start) :] for file in files):
+        return (f"{glob.escape(start)}*{glob.escape(end)}",)
+    return tuple(files)
+
+
+def which_dataset(
+    groups: list[list[Reading]], every: list[Reading], beside: list[list[str]]
+) -> Ask:
+    """`beside` has, for each dataset, the other files that belong to it."""
+    candidates = []
+    for group, companions in zip(groups, beside, strict=True):
+        first = group[0]
+        files = list(dict.fromkeys([*first.profile.sheet.files, *companions]))
+        others = {
+            name
+            for r in every
+            if r not in group and r.is_strong or r in (g[0] for g in groups if g is not group)
+            for name in r.profile.sheet.files
+        } - set(files)
+        size = counted(round(first.n_items), "item") + (
+            f", {counted(round(first.n_labels), 'rating')}" if first.rated else ""
+        )
+        about = "about " if first.profile.sheet.share_sampled < 1 else ""
+        sheet = first.profile.sheet
+        chosen = (
+            (f"{sheet.name}#{sheet.keys['sheet']}",)
+            if "sheet" in sheet.keys
+            else _as_pattern(files, others)
+        )
+        more = f" and {len(sheet.files) - 1} more" if len(sheet.files) > 1 else ""
+        tab = f", sheet {sheet.keys['sheet']}" if "sheet" in sheet.keys else ""
+        candidates.append((f"{sheet.name}{more}{tab}: {about}{size}", {"files": chosen}))
+    return Ask(f"These files hold {len(groups)} datasets. Which one is meant?", candidates)

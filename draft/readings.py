@@ -1,0 +1,158 @@
+"""A way of reading one sheet as items, labels and annotators, and the user's answers about it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import names
+from .columns import NO, YES, Column
+from .evidence import Concord, concord, constancy, majority
+from .profiles import Key, Profile
+
+NOBODY = "none"
+MIN_CATEGORIES = 3
+
+
+class Answers(NamedTuple):
+    """What the user has settled. Each but `positive` may name several."""
+
+    label: tuple[str, ...] = ()
+    item: tuple[str, ...] = ()
+    annotator: tuple[str, ...] = ()
+    positive: str | None = None
+    files: tuple[str, ...] = ()
+
+    @property
+    def has_no_annotator(self) -> bool:
+        return [name.lower() for name in self.annotator] == [NOBODY]
+
+    def columns(self, option: str, profile: Profile) -> Key | None:
+        """The columns that an answer names: () without one, and None if the table lacks any."""
+        given = () if option == "annotator" and self.has_no_annotator else getattr(self, option)
+        listed = (
+            part for name in given for part in ([name] if profile.find(name) else name.split(","))
+        )
+        found = tuple(profile.find(name.strip()) or "" for name in listed)
+        return found if all(found) else None
+
+
+class Ask(NamedTuple):
+    """What the data leaves open, with each candidate and the answers that choose it."""
+
+    question: str
+    candidates: list[tuple[str, dict[str, Key]]]
+
+
+@dataclass(eq=False)
+class Reading:
+    profile: Profile
+    item: Key
+    labels: list[Column]
+    """The main task's column first. In a wide file it stands for every annotator's column."""
+    rated: dict[str, Any] | None = None
+    """The keys of [annotations] that say who gave the labels. None if they are gold."""
+    items: np.ndarray | None = None
+    """The item of each cell of the labels, where that is not the item of each row."""
+    sources: list[str] = field(default_factory=list)
+    """The columns that the main task's column stands for."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    is_strong: bool = True
+    """Whether more speaks for it than that nothing else fits."""
+    ask: Ask | None = None
+
+    @property
+    def label_items(self) -> np.ndarray:
+        return self.profile.key(*self.item) if self.items is None else self.items
+
+    @cached_property
+    def concord(self) -> Concord:
+        return concord(self.label_items, self.labels[0])
+
+    def concord_on(self, column: Column) -> Concord:
+        is_main = self.items is not None or column is self.labels[0]
+        return self.concord if is_main else concord(self.label_items, column)
+
+    @property
+    def n_items(self) -> float:
+        return self.profile.n_keys(*self.item) / self.profile.sheet.share_sampled
+
+    @property
+    def n_labels(self) -> float:
+        return self.labels[0].n_filled / self.profile.sheet.share_sampled
+
+    @property
+    def has_annotators(self) -> bool:
+        return bool(self.rated and self.rated.keys() & {"annotator", "annotators"})
+
+    @cached_property
+    def verdicts(self) -> list[str | None]:
+        """For each row, the commonest label of its item."""
+        codes = majority(self.label_items, self.labels[0])
+        values = [*self.labels[0].values, None]
+        return [
+            values[codes[item] if item < len(codes) else -1]
+            for item in self.profile.key(*self.item)
+        ]
+
+    def describes_item(self, column: Column) -> bool:
+        return constancy(column.codes, self.profile.key(*self.item)) >= 0.98
+
+
+def described(column: Column) -> str:
+    """A column's name and its commonest values, for a question."""
+    if column.is_text or column.task_keys:
+        return column.name
+    order = np.argsort(-column.counts, kind="stable")[:4]
+    shown = ", ".join(column.values[place][:20] for place in order)
+    return f"{column.name} ({shown}{', ...' if len(column.values) > 4 else ''})"
+
+
+def _bundle(name: str, members: dict[str, Column]) -> Column:
+    """Columns of 0 and 1 as one column that lists those which are on."""
+    on = np.array(
+        [
+            np.isin(c.codes, [c.values.index(v) for v in YES & set(c.values)])
+            for c in members.values()
+        ]
+    )
+    is_filled = np.any([c.codes >= 0 for c in members.values()], axis=0)
+    labels = np.array(list(members))
+    cells = [
+        " & ".join(labels[row]) or "none of them" if ok else None
+        for row, ok in zip(on.T, is_filled, strict=True)
+    ]
+    is_multi = bool((on.sum(axis=0)[is_filled] != 1).mean() > 0.01)
+    keys = {"labels": list(members), "one_hot": {label: c.name for label, c in members.items()}}
+    return Column(name, cells, keys | ({"multi": True} if is_multi else {}))
+
+
+def with_bundles(columns: list[Column]) -> list[Column]:
+    """The columns, with each run of 0-or-1 columns as one task in the place of its first."""
+    groups: dict[str, dict[str, Column]] = {}
+    for column in columns:
+        if column.is_binary and names.label_rank(column.name) > 0:
+            prefix, _, rest = column.name.rpartition("." if "." in column.name else "_")
+            groups.setdefault(prefix, {})[rest] = column
+    loose = groups.pop("", {})
+    for prefix in [
+        prefix for prefix, own in groups.items() if len(own) < 2 or prefix in ("is", "has")
+    ]:
+        loose |= {column.name: column for column in groups.pop(prefix).values()}
+    if len(loose) >= MIN_CATEGORIES and not groups:
+        is_alike = all(set(column.values) - NO <= {"1"} for column in loose.values())
+        groups = {"labels": {c.name: c for c in columns if c in loose.values()}} if is_alike else {}
+    found = list(columns)
+    for name, members in groups.items():
+        found[found.index(next(iter(members.values())))] = _bundle(name, members)
+        found = [column for column in found if column not in members.values()]
+    return found
+
+
+def answered_labels(candidates: list[Column], profile: Profile, answers: Answers) -> list[Column]:
+    """The columns that --label names, which may be a run of columns by the name that we gave it."""
+    bundles = {column.name: column for column in candidates if column.task_keys}
+    if all(name in bundles for name in answers.label):
+        return [bundles[name] for name in answers.label]
+    return [profile[name] for name in answers.columns("label", profile) or ()]

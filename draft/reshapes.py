@@ -1,0 +1,202 @@
+"""Propose the ways in which a sheet might hold several ratings, or several items, on a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+
+from ..errors import InputError
+from ..loaders.labels.nesting import stacked_columns
+from ..manifest.sections import EXPORT_SKIPS, KeyedFile
+from ..text import fold
+from . import names
+from .columns import Column, parsed, plain
+from .profiles import Profile
+
+WITHDRAWN = {"discarded", "draft", "rejected", "pending", "cancelled", "survey preview", "spam"}
+MAX_EXPLODED = 4
+MIN_SURVEY_ITEMS = 5
+
+
+def shaped(profile: Profile, **keys: Any) -> Profile | None:
+    """The profile with more keys, and without withdrawn answers. None if the loader refuses."""
+    found = Profile(profile.sheet, profile.shape | keys) if keys else profile
+    try:
+        if not found.n_rows:
+            return None
+        skip = {
+            c.name: sorted(WITHDRAWN.intersection(c.values))
+            for c in found.own
+            if names.words(c.name)[-1:] == ("status",)
+            and 0 < len(WITHDRAWN & {*c.values}) < len(c.values)
+        }
+        for name, value in EXPORT_SKIPS.get(found.sheet.keys.get("export", ""), {}).items():
+            skip |= {
+                own: [value]
+                for own in [found.find(name)]
+                if own and plain(value) in found[own].values
+            }
+        found = (
+            Profile(found.sheet, found.shape | {"skip": found.shape.get("skip", {}) | skip})
+            if skip
+            else found
+        )
+        return found if found.n_rows else None
+    except (InputError, duckdb.InvalidInputException):
+        return None
+
+
+def series(columns: list[Column]) -> dict[str, dict[str, Column]]:
+    """Columns whose names differ in one number or letter, by their pattern and then by that key."""
+    found: dict[str, dict[str, Column]] = {}
+    for column in columns:
+        name = column.name
+        for key in re.finditer(r"\d+|(?<![^\W_])[A-Za-z](?![^\W_])|(?<=[a-z])[A-Z]$", name):
+            found.setdefault(f"{name[: key.start()]}*{name[key.end() :]}", {})[key[0]] = column
+    chosen, taken = {}, set()
+    for pattern in sorted(found, key=lambda pattern: -len(found[pattern])):
+        if len(found[pattern]) > 1 and taken.isdisjoint(found[pattern].values()):
+            chosen[pattern] = found[pattern]
+            taken.update(found[pattern].values())
+    return {pattern: chosen[pattern] for pattern in found if pattern in chosen}
+
+
+def alike_columns(columns: list[Column]) -> list[Column]:
+    """The largest set of columns that draw on one set of labels."""
+    own = [c for c in columns if c.could_be_labels or len(c.values) == 1]
+    seeds = {frozenset(c.vocabulary): c for c in own if c.could_be_labels}
+    groups = ([c for c in own if c.shares_scale(seed)] for seed in list(seeds.values())[:30])
+    return max(groups, key=len, default=[])
+
+
+def _stack(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str, Any]:
+    """The key `stack` for these series: patterns, if they match just the right columns."""
+    table, spec = profile.table(profile.sheet.sample), KeyedFile(path=[""])
+    taken, stack = set(map(fold, profile.columns)), {}
+    is_exact = all(
+        pattern.count("*") == 1
+        and set(map(str, (c.name for c in own.values()))) <= set(table.columns)
+        and all(
+            key in own or not profile[name].n_filled
+            for key, name in stacked_columns(table, spec, [pattern]).items()
+        )
+        for pattern, own in groups.items()
+    )
+    keys = max((list(own) for own in groups.values()), key=len)
+    for pattern, own in groups.items():
+        name = re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[\W_]*\*[\W_]*", "_", pattern)) or "label"
+        while fold(name) in taken:
+            name += "_"
+        taken.add(fold(name))
+        if is_exact or set(own) == set(keys):
+            stack[name] = pattern if is_exact else [own[key].name for key in keys]
+    return stack
+
+
+def stacks(profile: Profile) -> Iterator[Profile]:
+    """Series that run in parallel, such as text_1, label_1, text_2, label_2."""
+    groups = series(
+        [c for c in profile.own if c.name in profile.sheet.columns or c.name.startswith("Answer.")]
+    )
+    sizes = Counter(frozenset(own) for own in groups.values())
+    labelled = [own for own in groups.values() if any(c.could_be_labels for c in own.values())]
+    if not labelled:
+        return
+    keys = set(max(labelled, key=lambda own: sizes[frozenset(own)] * len(own)))
+    parallel = {
+        p: own
+        for p, own in groups.items()
+        if 2 * len(keys & set(own)) > len(keys) and len(own) <= len(keys) + 1
+    }
+    if len(parallel) > 1 or profile.sheet.keys.get("export") == "mturk":
+        yield from filter(None, [shaped(profile, stack=_stack(profile, parallel))])
+
+
+def surveys(profile: Profile) -> Iterator[Profile]:
+    """A column for each item, as survey tools export."""
+    aside = names.BY_PRODUCT - {"n", "num", "number"}
+    own = [
+        c
+        for c in profile.own
+        if not names.is_person(c.name) and not (len(c.name) < 30 and names.has(c.name, aside))
+        if c.name in profile.sheet.columns and c.name != "_key"
+    ]
+    # With few respondents, a column may hold as many values as rows.
+    commonest = Counter(value for c in own for value in c.values if len(c.values) <= 101)
+    scale = {value for value, n in commonest.items() if n >= max(3, len(own) / 25)}
+    items = [c for c in own if scale and len(scale.intersection(c.values)) > 0.7 * len(c.values)]
+    items = [c for c in items if len(c.values) > 1 or c.fill < 1 or profile.n_rows < 20]
+    numbered = max(series(items).items(), key=lambda pair: len(pair[1]), default=("", {}))
+    if len(numbered[1]) >= max(MIN_SURVEY_ITEMS, 0.7 * len(items)):
+        (columns,) = _stack(profile, dict([numbered])).values()
+    else:
+        columns = [c.name for c in items]
+    if len(items) >= max(MIN_SURVEY_ITEMS, len(own) / 3):
+        name = next(name for name in ("label", "answer", "label_") if not profile.find(name))
+        yield from filter(None, [shaped(profile, stack={name: columns})])
+
+
+def _is_keyed_by_people(column: Column) -> bool:
+    objects = [
+        found for cell in column.cells[:500] if isinstance(found := parsed(cell or ""), dict)
+    ]
+    keys = Counter(plain(key) for own in objects for key in own)
+    is_sparse = len(keys) >= 8 and keys.total() < 0.7 * len(keys) * len(objects)
+    is_named = names.has(names.leaf(column.name), names.PERSON, frozenset({"annotation"}))
+    is_numbered = all(map(str.isdecimal, keys)) and len(keys) > 2
+    has_field_names = any(names.label_rank(key) < 4 or names.is_person(key) for key in keys)
+    return names.looks_like_people(list(keys)) or (
+        (is_sparse or is_named or is_numbered) and not has_field_names
+    )
+
+
+def _may_hold_rows(column: Column) -> bool:
+    """Whether its elements might be ratings or items, rather than one item's set of labels."""
+    if column.nested is dict:
+        return _is_keyed_by_people(column)
+    if not (column.nested or column.separator) or names.has(
+        names.leaf(column.name), names.SEQUENCE
+    ):
+        return False
+    lists = [own for own in column.lists if own]
+    if any(isinstance(value, dict | list) for own in lists for value in own):
+        return True
+    n_repeating = sum(len(set(map(plain, own))) < len(own) for own in lists)
+    return n_repeating > 0.1 * len(lists) or (
+        is_people(column) and any(len(own) > 1 for own in lists)
+    )
+
+
+def is_people(column: Column) -> bool:
+    return names.is_person(column.name, names.PERSON | names.MAYBE_PERSON)
+
+
+def explosions(profile: Profile, depth: int = 0) -> Iterator[Profile]:
+    """Each list of ratings or of records, with the lists that run in parallel to it."""
+    done = profile.shape.get("explode", [])
+    own = [c for c in profile.own if c.name not in done and (not done or profile.is_inner(c.name))]
+    lists = [c for c in own if c.nested is list or c.separator]
+    seeds = sorted(
+        filter(_may_hold_rows, own),
+        key=lambda c: (not names.has(c.name, names.PERSON, names.LABEL, names.ANSWER), -c.fill),
+    )
+    seen: set[Column] = set()
+    for seed in seeds[:MAX_EXPLODED]:
+        if seed in seen:
+            continue
+        lengths = [len(seed.elements(cell)) for cell in seed.cells]
+        parallel = [
+            c
+            for c in (lists if seed in lists else [seed])
+            if c.separator in (None, seed.separator)
+            and not c.name.startswith(f"{seed.name}.")
+            and all(len(c.elements(cell)) == n for cell, n in zip(c.cells, lengths, strict=True))
+        ]
+        seen.update(parallel)
+        separator = {"list_separator": seed.separator} if seed.separator else {}
+        if found := shaped(profile, explode=[*done, *(c.name for c in parallel)], **separator):
+            yield found
+            if depth < 2:
+                yield from explosions(found, depth + 1)
