@@ -16,7 +16,7 @@ PLACE = r"(?:/(?P<view>tree|blob|resolve|raw)/(?P<rest>.+))?"
 FORMS = {
     "github": rf"(?i:github\.com)/(?P<name>{NAME}/{NAME}?)(?:\.git)?{PLACE}",
     # The oldest datasets have no owner.
-    "huggingface": rf"(?i:huggingface\.co|hf\.co)/datasets/(?P<name>(?:{NAME}/)??{NAME}){PLACE}",
+    "huggingface": rf"(?i:huggingface\.co|hf\.co)/datasets/(?P<name>(?:{NAME}/)?{NAME}){PLACE}",
 }
 MOST_SLASHES_IN_A_REF = 7
 

@@ -1,7 +1,7 @@
 """List a release's files with their sizes, and pick from such a list as a pattern would."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
@@ -86,12 +86,12 @@ def _fits(name: Sequence[str], pattern: Sequence[str]) -> bool:
     return len(name) in reached
 
 
-def matching(names: Iterable[str], wanted: str) -> list[str]:
+def matching(names: Collection[str], wanted: str) -> list[str]:
     """The names that a file, a folder or a pattern stands for, by the rules of `within`."""
     parts = PurePosixPath(wanted).parts
-    paths = {name: tuple(name.split("/")) for name in sorted(names)}
-    if (literal := "/".join(parts)) in paths:
+    if (literal := "/".join(parts)) in names:
         return [literal]
+    paths = {name: tuple(name.split("/")) for name in sorted(names)}
     inner = {
         name: path[len(parts) :] for name, path in paths.items() if path[: len(parts)] == parts
     }

@@ -168,6 +168,9 @@ class Repository:
         path = _joined(folder, name)
         if path in self._downloaded or (checksum and self._cached(path, checksum)[1]):
             return [name]
+        parent, _, leaf = path.rpartition("/")
+        if leaf in (self._known_files(parent) or ()):
+            return [name]
         parts = PurePosixPath(name).parts
         # Listing starts at the deepest folder that is sure to hold every match.
         fixed = _joined(*takewhile(lambda part: not glob.has_magic(part), parts))
