@@ -42,8 +42,9 @@ def item_keys(
         c
         for c in own
         if c.is_text
-        and not names.has(names.leaf(c.name), names.REMARK - {"title", "description"}, names.PERSON)
+        and not names.has(names.leaf(c.name), names.REMARK - names.HEADING, names.PERSON)
     ]
+    texts = [c for c in texts if names.label_rank(c.name) > 1]
     texts = sorted(texts, key=lambda c: (not names.has(c.name, names.TEXT), -c.uniqueness))[
         :MAX_TEXTS
     ]
@@ -55,11 +56,19 @@ def item_keys(
         ],
         [],
     )
-    slices = [c for c in slices if c.name not in taken and len(c.values) <= 3 * MAX_SLICE_VALUES]
+    # The shards of a split are no slices.
+    are_shards = len({names.split_of(file)[1] for file in profile.sheet.files}) == 1
+    slices = [
+        c
+        for c in slices
+        if not are_shards and c.name not in taken and len(c.values) <= 3 * MAX_SLICE_VALUES
+    ]
     for column in sorted(own, key=lambda c: not names.has(c.name, names.SLICE, names.SYSTEM)):
         leaf = names.leaf(column.name)
-        is_named = names.has(leaf, names.SLICE) or (
-            column.name in key and names.has(leaf, names.SYSTEM)
+        is_named = (
+            names.has(leaf, names.SLICE)
+            or column.name == "_key"
+            or (column.name in key and names.has(leaf, names.SYSTEM))
         )
         is_fit = 1 < len(column.values) <= min(MAX_SLICE_VALUES, profile.n_keys(*key) / 5)
         is_plain = not (column.is_text or column.is_time or column.nested or column.separator)

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..manifest.sections import NA_MARKERS
 from . import names
@@ -60,15 +61,19 @@ class Column:
 
     @cached_property
     def _coded(self) -> tuple[np.ndarray, list[str]]:
+        written, cells = self._written
         places: dict[str, int] = {}
-        codes = {None: -1}
-        for cell in dict.fromkeys(self.cells):
-            if cell is not None:
-                value = plain(cell)
-                if value.startswith("[") and len(inner := parsed(value) or ()) == 1:
-                    value = value if isinstance(inner[0], list | dict) else plain(inner[0])
-                codes[cell] = -1 if value in GAPS else places.setdefault(value, len(places))  # pyright: ignore
-        return np.array([codes[cell] for cell in self.cells], dtype=np.int64), list(places)  # pyright: ignore
+        codes = []
+        for value in map(plain, cells):
+            # A list of one label is that label.
+            if value.startswith("[") and len(inner := parsed(value) or ()) == 1:
+                value = value if isinstance(inner[0], list | dict) else plain(inner[0])
+            codes.append(-1 if value in GAPS else places.setdefault(value, len(places)))
+        return np.array([*codes, -1])[written], list(places)
+
+    @cached_property
+    def _written(self) -> tuple[np.ndarray, np.ndarray]:
+        return pd.factorize(np.asarray(self.cells, dtype=object))
 
     @property
     def codes(self) -> np.ndarray:
@@ -82,7 +87,7 @@ class Column:
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.values))
 
-    @property
+    @cached_property
     def n_filled(self) -> int:
         return int(self.counts.sum())
 
@@ -97,8 +102,10 @@ class Column:
     @cached_property
     def _some(self) -> list[str]:
         """Filled cells from all through the column."""
-        filled = [cell for cell in self.cells if cell and not cell.isspace()]
-        return filled[:: len(filled) // MAX_LOOKED_AT + 1]
+        written, cells = self._written
+        filled = written[written >= 0]
+        some = cells[filled[:: len(filled) // MAX_LOOKED_AT + 1]]
+        return [cell for cell in some if cell.strip()]
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
@@ -122,6 +129,8 @@ class Column:
     @cached_property
     def nested(self) -> type | None:
         """list or dict, if that is what the cells hold."""
+        if not any(cell.lstrip().startswith(("[", "{")) for cell in self._some[:20]):
+            return None
         kinds = Counter(type(parsed(cell)) for cell in self._some[:: len(self._some) // 200 + 1])
         return next((k for k in (list, dict) if kinds[k] > 0.9 * kinds.total()), None)
 
@@ -129,7 +138,12 @@ class Column:
     def separator(self) -> str | None:
         """What joins several values in a cell: the parts recur far more than the cells do."""
         cells = list(dict.fromkeys(map(str.strip, self._some)))
-        for mark in () if self.nested or self.is_time else SEPARATORS:
+        marks = [mark for mark in SEPARATORS if any(mark in cell for cell in cells)]
+        is_prose = sum(
+            len(cell) > 60 and cell.count(" ") > 8 and cell.count(" ") > 3 * cell.count(",")
+            for cell in cells
+        ) > len(cells) / 2 and not re.fullmatch(r"[\d\s.-]+", cells[0])
+        for mark in () if self.nested or self.is_time or is_prose else marks:
             lists = [[plain(part) for part in cell.split(mark)] for cell in cells]
             joined = [parts for parts in lists if len(parts) > 1]
             parts = Counter(part for own in lists for part in own)
@@ -142,7 +156,8 @@ class Column:
             do_recur = n_once <= 0.25 * parts.total() and parts.total() >= 2 * len(parts)
             # "No, never" and "Yes, often" are whole answers: their parts keep to one place.
             firsts, laters = {own[0] for own in lists}, {x for own in lists for x in own[1:]}
-            if is_short and (do_recur or names.has(self.name, names.PERSON)) and firsts & laters:
+            is_people = names.is_person(self.name) and mark != " " and len(joined) > len(lists) / 2
+            if is_short and (is_people or (do_recur and firsts & laters)):
                 return mark
         return None
 
@@ -184,6 +199,14 @@ class Column:
     @property
     def is_binary(self) -> bool:
         return 0 < len(self.values) <= 2 and set(self.values) <= YES | NO
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether it holds a few classes or steps, rather than measurements."""
+        most = (
+            101 if self.is_whole and self.uniqueness < 0.5 else 30 if self.numbers is None else 21
+        )
+        return len(self.vocabulary) <= most or (self.numbers is None and self.uniqueness < 0.1)
 
     @cached_property
     def could_be_labels(self) -> bool:

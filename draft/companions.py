@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from . import names
 from .columns import Column, plain
 from .evidence import likeness
@@ -72,7 +74,7 @@ def link(reading: Reading, other: Profile) -> Link | None:
                 sames += [sum(filled) > 0.5 * len(filled)] if filled else []
         if all(sames):
             is_counter = all(
-                len(v) < 7 and v.isdecimal() for name in key for v in other[name].values[:50]
+                other[name].is_whole and np.nanmin(other[name].row_numbers) < 100 for name in key
             )
             return found._replace(is_proven=bool(sames) or not is_counter)
     return None
@@ -142,7 +144,7 @@ def answer_columns(
         and c.values
         and sum(n for v, n in zip(c.values, c.counts, strict=True) if v in labels.vocabulary)
         >= 0.7 * c.n_filled
-        and (is_named or names.has(c.name, names.PREDICTION, names.SYSTEM))
+        and (is_named or names.has(c.name, names.PREDICTION, names.SYSTEM, frozenset({"result"})))
         and not names.has(c.name, names.GOLD, names.BY_PRODUCT)
     ]
 
@@ -183,11 +185,7 @@ def prediction_files(reading: Reading, sheets: list[Sheet]) -> Iterator[dict[str
         columns = answer_columns(profile, reading.labels[0], set(found.key), is_named=False)
         columns = columns or answer_columns(profile, reading.labels[0], set(found.key), is_named)
         system = next(
-            (
-                c.name
-                for c in profile.own
-                if names.only(c.name, names.SYSTEM, names.PERSON_DETAIL) and c not in columns
-            ),
+            (c.name for c in profile.own if names.is_system(c.name) and c not in columns),
             None,
         )
         is_once = profile.uniqueness(*found.key, *filter(None, [system]), *profile.file_key) > 0.98

@@ -4,17 +4,19 @@ from pathlib import PurePosixPath
 
 from . import names
 from .companions import link
-from .evidence import likeness
+from .evidence import Concord, likeness
 from .families import is_predictions
 from .readings import Reading
 
 MIN_RIVAL_ITEMS = 50
 
 
-def _is_aside(reading: Reading) -> bool:
+def is_aside(reading: Reading) -> bool:
     """Whether its path says that it is an example, an output or a leftover."""
     path = PurePosixPath(reading.profile.sheet.name)
-    is_in_results = names.has(str(path.parent), names.ASIDE) and not reading.has_annotators
+    # A study's own ratings are often kept among its results.
+    aside = names.ASIDE - ({"result", "results", "output"} if reading.has_annotators else set())
+    is_in_results = names.has(str(path.parent), aside)
     is_sample = names.has(
         str(path), frozenset({"sample", "example", "demo", "toy", "trial", "pilot"})
     )
@@ -31,48 +33,57 @@ def _share_items(main: Reading, other: Reading) -> bool:
     sampled = min(main.profile.sheet.share_sampled, other.profile.sheet.share_sampled)
     if ours and theirs and len(ours & theirs) >= 0.3 * sampled * min(len(ours), len(theirs)):
         return True
-    found = link(main, other.profile)
-    return bool(found and (found.is_proven or _agree(main, other)))
+    # The same study, with its texts left out and its rows in another order.
+    if (
+        not (ours and theirs)
+        and main.rated
+        and (main.n_items, main.n_labels) == (other.n_items, other.n_labels)
+    ):
+        return True
+    if not (found := link(main, other.profile)):
+        return False
+    return found.is_proven or likeness(*found.paired(main.verdicts, other.verdicts)).is_above_chance
 
 
-def _agree(main: Reading, other: Reading) -> bool:
-    found = link(main, other.profile)
-    return bool(found and likeness(*found.paired(main.verdicts, other.verdicts)).is_above_chance)
+def _likeness(main: Reading, other: Reading) -> Concord | None:
+    """How alike their labels are on the same items, if those can be paired."""
+    if found := link(main, other.profile):
+        return likeness(*found.paired(main.verdicts, other.verdicts))
+    is_in_step = main.profile.n_rows == other.profile.n_rows and "_row" in main.item
+    return likeness(main.verdicts, other.verdicts) if is_in_step else None
 
 
 def _is_another_task(main: Reading, other: Reading) -> bool:
-    """Two files of gold for the same items, with neither made from the other."""
+    """Whether two readings of the same items are rivals, with neither made from the other."""
     ours, theirs = main.labels[0], other.labels[0]
-    is_as_large = other.n_items >= 0.5 * main.n_items
-    if main.rated and not other.rated or not is_as_large:
+    if other.n_items < 0.5 * main.n_items or other.ask or is_aside(other):
         return False
+    is_same_scale = ours.shares_scale(theirs)
+    found = _likeness(main, other) if is_same_scale else None
     if main.rated:
-        is_as_full = (
-            other.has_annotators == main.has_annotators and other.n_labels >= 0.5 * main.n_labels
-        )
-        return (
-            is_as_full
-            and other.concord.is_above_chance
-            and len(ours.vocabulary) != len(theirs.vocabulary)
-            and not ours.shares_scale(theirs)
-        )
-    return (
-        ours.vocabulary != theirs.vocabulary
-        and not main.profile.find(theirs.name)
-        or (ours.name == theirs.name and ours.vocabulary != theirs.vocabulary)
-    )
+        is_as_full = other.rated and other.has_annotators == main.has_annotators
+        is_as_full = is_as_full and other.n_labels >= 0.5 * main.n_labels
+        is_unrelated = not is_same_scale or (found and found.best < 0.2)
+        return bool(is_as_full and is_unrelated and other.n_questions >= main.n_questions)
+    if ours.name != theirs.name and main.profile.find(theirs.name):
+        return False
+    if ours.vocabulary != theirs.vocabulary:
+        return not (
+            ours.is_discrete and len(ours.values) == len(theirs.values) and not is_same_scale
+        ) and names.label_rank(theirs.name) <= max(names.label_rank(ours.name), 1)
+    return bool(found and found.best < 0.9 and other.n_items > 0.9 * main.n_items)
 
 
 def _merit(reading: Reading) -> tuple[object, ...]:
     return (
         reading.is_strong,
-        not _is_aside(reading),
+        not is_aside(reading),
         bool(reading.rated) and not reading.ask,
         reading.has_annotators and not reading.ask,
         not reading.ask
         and min(names.label_rank(reading.labels[0].name), 2) < 2
         and not reading.rated,
-        round(reading.n_labels) * len(reading.labels),
+        round(reading.n_labels) * reading.n_questions,
         reading.profile.sheet.has_splits,
         len(reading.profile.own),
     )
@@ -95,7 +106,7 @@ def datasets(readings: list[Reading]) -> list[list[Reading]]:
     def is_rival(group: list[Reading]) -> bool:
         reading, size = group[0], max(own.n_items for own in first)
         has_text = any(column.is_text for column in reading.profile.own)
-        if _is_aside(reading) and not _is_aside(first[0]):
+        if is_aside(reading) and not is_aside(first[0]):
             return reading.is_strong and bool(reading.rated) and not first[0].rated
         if not reading.is_strong:
             return (has_text or not first[0].is_strong) and reading.n_items >= (

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .columns import Column
 
@@ -11,7 +12,7 @@ def combined(*codes: np.ndarray) -> np.ndarray:
     """One code, counted from 0, for each combination of these."""
     found = np.zeros(len(codes[0]), dtype=np.int64)
     for own in codes:
-        found = np.unique(found * (own.max(initial=0) + 2) + own + 1, return_inverse=True)[1]
+        found = pd.factorize(found * (own.max(initial=0) + 2) + own + 1)[0]
     return found
 
 
@@ -23,9 +24,10 @@ def constancy(values: np.ndarray, groups: np.ndarray) -> float:
     """Among groups with several filled rows, the share that have one value. 1 if there are none."""
     groups, values = groups[values >= 0], values[values >= 0]
     sizes = np.bincount(groups)
-    first_rows = np.unique(combined(groups, values), return_index=True)[1]
-    n_values = np.bincount(groups[first_rows], minlength=len(sizes))
-    return float(np.mean(n_values[sizes > 1] == 1)) if (sizes > 1).any() else 1.0
+    last = np.zeros(len(sizes), dtype=values.dtype)
+    last[groups] = values
+    n_others = np.bincount(groups, values != last[groups], minlength=len(sizes))
+    return float(np.mean(n_others[sizes > 1] == 0)) if (sizes > 1).any() else 1.0
 
 
 class Concord(NamedTuple):

@@ -22,12 +22,11 @@ def is_predictions(file: str) -> bool:
 
 def _labels(sheet: Sheet) -> Column | None:
     """The column whose values say whether two files are about one task."""
-    is_named = sheet.keys.get("header") is not False and "format" not in sheet.keys
     classes = [
         c
         for c in sheet.profile.own
         if c.could_be_labels and len(c.vocabulary) <= 30 and not c.is_text
-        if not is_named or names.label_rank(c.name) <= 2
+        if not sheet.has_names or names.label_rank(c.name) <= 2
     ]
     return min(classes, key=lambda c: (names.label_rank(c.name), len(c.values)), default=None)
 
@@ -54,61 +53,83 @@ def _place(sheet: Sheet) -> str:
     )
 
 
+def _stem(sheet: Sheet) -> str:
+    """What the names of a table's splits, batches or annotators' files have in common."""
+    return re.sub(r"\d+", "0", names.split_of(sheet.name)[1])
+
+
+def _is_same_split_set(sheet: Sheet, other: Sheet) -> bool:
+    return names.split_of(sheet.name)[1] == names.split_of(other.name)[1]
+
+
+def _kinds(sheet: Sheet) -> list[tuple[object, ...]]:
+    """What must match where the columns have no names of their own."""
+    if sheet.has_names and "value" not in sheet.columns[:2]:
+        return []
+    return [
+        (c.is_text, c.could_be_labels, c.nested and {type(x) for own in c.lists for x in own})
+        for c in sheet.profile.own
+    ]
+
+
 def _belong_together(sheet: Sheet, other: Sheet) -> bool:
-    ours, theirs = set(map(fold, sheet.columns)), set(map(fold, other.columns))
     if sheet.keys != other.keys or is_predictions(sheet.name) or is_predictions(other.name):
         return False
-    if names.split_of(sheet.name)[1] == names.split_of(other.name)[1]:
-        # Splits may differ in their other columns, but one without labels is left out.
-        has_same_tasks = all(names.label_rank(name) > 1 for name in ours ^ theirs)
-        is_short = sheet.keys.get("header") is False or any(
-            names.label_rank(name) == 2 for name in ours ^ theirs
-        )
-        return ours == theirs or (
-            has_same_tasks and not is_short and len(ours ^ theirs) < len(ours & theirs) - 2
-        )
-    is_same_kind = (
-        sheet.keys.get("header") is not False
-        and "format" not in sheet.keys
-        or all(
-            (c.is_text, c.could_be_labels) == (d.is_text, d.could_be_labels)
-            for c, d in zip(sheet.profile.own, other.profile.own, strict=False)
-        )
+    ours, theirs = set(map(fold, sheet.columns)), set(map(fold, other.columns))
+    # Splits and batches gain and lose a few columns, but one without its labels is left out.
+    has_same_tasks = all(names.label_rank(name) > 2 for name in ours ^ theirs)
+    is_close = (
+        sheet.has_names and has_same_tasks and len(ours ^ theirs) < len(ours & theirs) / 2 - 1
     )
-    # Batches of one study gain and lose a few columns.
-    is_alike = ours == theirs or ("export" in sheet.keys and len(ours ^ theirs) < len(ours) / 10)
+    if _is_same_split_set(sheet, other):
+        return ours == theirs or is_close
+    is_alike = ours == theirs or (is_close and _stem(sheet) == _stem(other))
+    if not is_alike or _place(sheet) != _place(other):
+        return False
+    if "export" in sheet.keys:
+        return True
+    return _kinds(sheet) == _kinds(other) and _has_same_labels(sheet, other)
+
+
+def _telling_columns(sheet: Sheet) -> list[str]:
+    """What two versions of a file share: ids and labels if it has them, and otherwise all."""
+    own = [name for name in sheet.columns if name not in MADE]
+    profile, labels = sheet.profile, _labels(sheet)
+    ids = [name for name in own if names.is_id(name) and profile[name].uniqueness == 1]
+    if ids and labels and labels.name in own and labels.counts.max() < 0.9 * labels.n_filled:
+        return [ids[0], labels.name]
+    # A bare column of labels is the same only in the same order.
     return (
-        is_alike
-        and _place(sheet) == _place(other)
-        and is_same_kind
-        and _has_same_labels(sheet, other)
+        [*own, "_row"] if len(own) == 1 and not profile[own[0]].is_text else sorted(own, key=fold)
     )
 
 
-def _row_hashes(sheet: Sheet) -> np.ndarray:
-    """Rows as numbers. A bare column of labels is the same only in the same order."""
-    own = sorted((name for name in sheet.columns if name not in MADE), key=fold)
-    if len(own) == 1 and not sheet.profile[own[0]].is_text:
-        own.append("_row")
+def _row_hashes(sheet: Sheet, columns: list[str]) -> np.ndarray:
     # Copies in two formats spell numbers and gaps differently.
-    cells = (f"coalesce(label_key(left({identifier(name)}, 200)), '')" for name in own[:30])
-    rows = f"select hash({', '.join(cells)}) from {sheet.sql} limit {MAX_COMPARED_ROWS}"
+    own = [name for name in columns if fold(name) in map(fold, sheet.columns)][:30]
+    cells = (f"coalesce(label_key(left({identifier(name)}, 200)), '')" for name in own)
+    rows = f"select hash(0, {', '.join(cells)}) from {sheet.sql} limit {MAX_COMPARED_ROWS}"
     return np.unique(np.array(column(sheet.connection, rows), dtype=np.uint64))
 
 
 def _without_copies(sheets: list[Sheet]) -> list[Sheet]:
     """Drop the files whose rows others hold. Splits are kept before a file that has them all."""
-    n_split = sum(sheet.n_rows for sheet in sheets if names.split_of(sheet.name)[0])
-    has_all = n_split >= 0.98 * max(sheet.n_rows for sheet in sheets)
-    kept, seen = [], np.array([], dtype=np.uint64)
+    splits = {sheet: names.split_of(sheet.name)[0] for sheet in sheets}
+    largest = max(sheets, key=lambda sheet: sheet.n_rows)
+    have_all = sum(sheet.n_rows for sheet in sheets if splits[sheet]) >= 0.98 * largest.n_rows
+    columns, kept = _telling_columns(largest), {}
     for sheet in sorted(
-        sheets, key=lambda s: (not (has_all and names.split_of(s.name)[0]), -s.n_rows, len(s.name))
+        sheets, key=lambda s: (not (have_all and splits[s]), -s.n_rows, len(s.name))
     ):
-        rows = _row_hashes(sheet)
+        rows = _row_hashes(sheet, columns)
+        seen = [
+            own
+            for other, own in kept.items()
+            if not splits[sheet] or splits[other] in (None, splits[sheet])
+        ]
         is_own_work = names.has(PurePosixPath(sheet.name).stem, names.PERSON, names.MAYBE_PERSON)
-        if is_own_work or np.isin(rows, seen).mean() < 0.98:
-            kept.append(sheet)
-            seen = np.union1d(seen, rows)
+        if is_own_work or not seen or np.isin(rows, np.concatenate(seen)).mean() < 0.98:
+            kept[sheet] = rows
     return [sheet for sheet in sheets if sheet in kept]
 
 

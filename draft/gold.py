@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import names
+from .bundles import answered_labels, with_bundles
 from .columns import Column, plain
 from .evidence import constancy, likeness
 from .keys import row_key
 from .profiles import Profile
-from .readings import Answers, Ask, Reading, answered_labels, described, with_bundles
+from .readings import NOBODY, Answers, Ask, Reading, described
 
 MAX_CANDIDATES = 8
+MAX_PLAIN_COLUMNS = 5
 
 
 def is_recoding(column: Column, other: Column) -> bool:
@@ -48,11 +50,30 @@ def _candidates(profile: Profile, key: tuple[str, ...]) -> list[Column]:
     return found
 
 
+def _tied(candidates: list[Column]) -> list[Column]:
+    """The candidates that the names cannot tell apart."""
+    best = names.label_rank(candidates[0].name)
+    if best <= 2:
+        return [column for column in candidates if names.label_rank(column.name) == best]
+    return [column for column in candidates if column.is_discrete] or candidates
+
+
+def _is_in_title(column: Column, title: str) -> bool:
+    own = "".join(word for word in names.words(names.leaf(column.name)) if word != "is")
+    return len(own) > 3 and own in "".join(names.words(title))
+
+
+def _files_overlap(profile: Profile) -> bool:
+    """Whether its files label the same texts again, as versions or annotators would."""
+    texts = [column.name for column in profile.own if column.is_text]
+    if not texts or not profile.file_key:
+        return False
+    return profile.n_keys(*texts) < 0.7 * profile.n_keys(*texts, *profile.file_key)
+
+
 def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Reading]:
     """`title` is what the release calls itself, which often names its task."""
-    if answers.columns("item", profile) is None or (
-        answers.annotator and not answers.has_no_annotator
-    ):
+    if not answers.fit(profile) or (answers.annotator and not answers.has_no_annotator):
         return
     key = row_key(profile, answers)
     candidates = _candidates(profile, key)
@@ -62,41 +83,40 @@ def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Re
         return
     if not candidates:
         return
-    best = names.label_rank(candidates[0].name)
-    tied = [c for c in candidates if names.label_rank(c.name) == best]
-    has_text = any(c.is_text for c in profile.own)
-    is_unnamed = all(
-        c.name.startswith(("column_", "value")) or c.name[-1].isdecimal() for c in candidates
-    )
-    if best >= 3:
-        tied = [
-            c
-            for c in candidates
-            if not is_unnamed or len(c.vocabulary) <= 200 and (c.numbers is None or c.is_whole)
-        ] or candidates
-    letters = "".join(names.words(title))
-    in_title = [
-        c
-        for c in tied
-        if len(own := "".join(w for w in names.words(c.name) if w != "is")) > 3 and own in letters
-    ]
+    rank, tied = names.label_rank(candidates[0].name), _tied(candidates)
+    in_title = [column for column in tied if _is_in_title(column, title)]
     chosen = in_title if len(in_title) == 1 else tied
-    reading = Reading(
-        profile,
-        key,
-        chosen[:1] if best > 1 else tied,
-        is_strong=best <= 2 or (has_text and len(chosen) == 1),
+    has_text = any(column.is_text for column in profile.own)
+    # A column whose name says nothing is the label only if little else could be.
+    is_all_there_is = len(profile.own) <= MAX_PLAIN_COLUMNS and chosen[0].is_discrete
+    is_nameless = (
+        not profile.sheet.has_names or chosen[0].name[-1].isdecimal() and "." in chosen[0].name
     )
-    if len(chosen) > 1 and best > 1:
-        reading.is_strong = best == 2 and has_text
+    is_settled = rank <= 1 or (
+        len(chosen) == 1 and (rank == 2 or in_title or is_all_there_is or is_nameless)
+    )
+    reading = Reading(profile, key, tied if rank <= 1 else chosen[:1])
+    reading.is_strong = (
+        rank <= 1
+        or (rank == 2 and (has_text or (len(chosen) == 1 and chosen[0].is_discrete)))
+        or (has_text and bool(is_settled))
+    )
+    if not is_settled:
+        listed = [*chosen, *(column for column in candidates if column not in chosen)]
         reading.ask = Ask(
             f"Which column of {profile.sheet.name} holds the labels?",
+            [(described(column), {"label": (column.name,)}) for column in listed[:MAX_CANDIDATES]],
+        )
+    elif _files_overlap(profile) and not answers.has_no_annotator:
+        reading.ask = Ask(
+            "Several files label the same texts. Is each one an annotator's, or is one of them meant?",
             [
-                (described(c), {"label": (c.name,)})
-                for c in [*chosen, *(c for c in candidates if c not in chosen)][:MAX_CANDIDATES]
+                ("a file for each annotator", {"annotator": profile.file_key[:1]}),
+                ("all of them, as separate items", {"annotator": (NOBODY,)}),
+                *((f"only {file}", {"files": (file,)}) for file in profile.sheet.files),
             ],
         )
-    elif len(tied) > 1 or (best > 1 and len(candidates) > 1):
+    elif len(tied) > 1 or (rank > 1 and len(candidates) > 1):
         others = ", ".join(c.name for c in candidates[:4] if c is not reading.labels[0])
         reading.doubts["label"] = (
             f"{reading.labels[0].name} is taken for the main label, not {others}"
@@ -162,6 +182,8 @@ def best_gold(found: list[Gold | None]) -> Gold | None:
 def gold_beside(reading: Reading) -> Gold | None:
     """A column of the ratings' own table that has one label for each item."""
     profile = reading.profile
+    if profile.sheet.keys.get("export") in ("label-studio", "prodigy"):
+        return None
     taken = {*reading.item, *reading.sources, *(c.name for c in reading.labels)}
     own = [
         c

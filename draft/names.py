@@ -15,9 +15,13 @@ ITEM = _set("""item example case sample instance doc document text sentence sent
 PERSON = _set("""annotator anotator annotater anotador annotateur worker rater coder judge labeler
     labeller turker assessor evaluator avaliador grader ann annot anno participant respondent
     contributor expert reviewer""")
+SUBJECT_TOO = _set("participant respondent contributor")
+"""People who may be what is rated."""
 MAYBE_PERSON = _set("user username subject subj person who by pid anon prolific session email")
 PERSON_DETAIL = ID | _set("name code anon anonymous anonymized unique mturk amt prolific input")
-GOLD = _set("gold golden truth true gt final adjudicated consensus hard majority maj correct")
+GOLD = _set(
+    "gold golden truth true gt final adjudicated reconciled aggregated consensus hard majority maj correct"
+)
 LABEL = _set("label labels lbl lab class classes classification")
 ANSWER = _set("""answer annotation rating judgement judgment vote choice response score value grade
     verdict decision winner preference mos stars""")
@@ -40,7 +44,8 @@ BY_PRODUCT = TIME | _set("""count total n num number agreement conf confidence t
     finished ip latitude longitude reward approval age pct percent soft""")
 AVERAGE = _set("mean avg average median sum")
 REMARK = _set("""explanation exp rationale rationales reason reasoning justification feedback note
-    notes remark span spans evidence title description keywords""")
+    notes remark span spans start end offset evidence title description keywords""")
+HEADING = _set("title description")
 TEXT = _set("text sentence tweet comment comments content utterance headline word token phrase")
 SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask embedding words")
 ASIDE = _set("""result results output outputs log logs example examples sample samples demo tmp temp
@@ -60,21 +65,19 @@ _PERSON_ID = re.compile(
 )
 
 
+def _unglued(word: str) -> tuple[str, ...]:
+    for end, starts in (("id", ITEM | PERSON | MAYBE_PERSON), ("key", ANSWER), ("label", GOLD)):
+        if word.endswith(end) and word.removesuffix(end) in starts:
+            return word.removesuffix(end), end
+    return (word,)
+
+
 @cache
 def words(name: str) -> tuple[str, ...]:
     """ "WorkerId" and "workerid" are both worker, id."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name).lower()
     found = re.findall(r"[^\W\d_]+|\d+", spaced)
-    glued = (re.fullmatch(r"(.+)(id|key|label)", word) for word in found)
-    return tuple(
-        part
-        for word, parts in zip(found, glued, strict=True)
-        for part in (
-            parts.groups()
-            if parts and parts[1] in ITEM | PERSON | MAYBE_PERSON | ANSWER | GOLD
-            else [word]
-        )
-    )
+    return tuple(part for word in found for part in _unglued(word))
 
 
 def has(name: str, *vocabularies: frozenset[str]) -> bool:
@@ -94,19 +97,12 @@ def leaf(name: str) -> str:
 
 
 def is_id(name: str) -> bool:
-    own = words(leaf(name))
-    is_glued = bool(own) and len(own[-1]) in range(3, 9) and own[-1].endswith("id")
-    return (
-        bool(own)
-        and (
-            own[-1] in ID
-            or own[0] in ("id", "idx")
-            or is_glued
-            and own[-1] not in ("valid", "covid", "hybrid")
-            or only(leaf(name), ITEM - TEXT)
-        )
-        and own[0] not in ("n", "num", "number")
-    )
+    own = () if name.startswith("Answer.") and not has(name, ID) else words(leaf(name))
+    if not own or own[0] in ("n", "num", "number"):
+        return False
+    # As in "bbcid" or "qid", but not "valid" or a name such as "Majid".
+    is_glued = bool(re.fullmatch(r"[a-z]{1,6}id", leaf(name))) and own[0] not in ("valid", "hybrid")
+    return own[-1] in ID or own[0] in ("id", "idx") or is_glued or only(leaf(name), ITEM - TEXT)
 
 
 def is_person(name: str, vocabulary: frozenset[str] = PERSON) -> bool:
@@ -114,6 +110,22 @@ def is_person(name: str, vocabulary: frozenset[str] = PERSON) -> bool:
     own = ".".join(name.split(".")[-2:]) if only(leaf(name), ID | {"name"}) else leaf(name)
     is_count = words(own)[:1] in (("n",), ("num",), ("number",))
     return has(own, vocabulary) and only(own, vocabulary, PERSON_DETAIL) and not is_count
+
+
+def is_system(name: str) -> bool:
+    return has(name, SYSTEM) and only(name, SYSTEM, PERSON_DETAIL)
+
+
+def is_recoded(name: str, other: str) -> bool:
+    """Whether a name is another's with a word such as "text" added."""
+    added = set(words(name)) ^ set(words(other))
+    return bool(added) and added <= {"text", "name", "str", "string", "code", "numeric", "int"}
+
+
+def are_counted_off(keys: list[str]) -> bool:
+    """1, 2, 3 or A, B, C, as against the letters of unrelated words."""
+    letters = "".join(sorted(map(str.lower, keys)))
+    return all(map(str.isdecimal, keys)) or "abcdefghijklmnopqrstuvwxyz".startswith(letters)
 
 
 def looks_like_people(values: list[str]) -> bool:

@@ -22,10 +22,13 @@ from .columns import Column, as_cell, parsed
 from .evidence import combined, n_groups
 
 MAX_ROWS = 50_000
-MAX_CELLS = 1_500_000
+MAX_CELLS = 800_000
 MAX_FIELDS = 60
 MAX_DEPTH = 4
 MADE = ("_file", "_folder", "_row")
+TOOLS_OWN = ("_form", "Answer.taskAnswers", "_data_hash", "_export_file", "_task_id", "data.")
+"""What an export holds twice, or holds only for the loader."""
+MAX_OUTER_CHARACTERS = 5000
 Key = tuple[str, ...]
 
 
@@ -49,6 +52,10 @@ class Sheet:
     @property
     def has_splits(self) -> bool:
         return None not in self.files.values()
+
+    @property
+    def has_names(self) -> bool:
+        return "header" not in self.keys and self.keys.get("format") != "lines"
 
     @property
     def path(self) -> Any:
@@ -142,11 +149,17 @@ class Profile:
     def columns(self) -> dict[str, Column]:
         table = self.table(self.sheet.sample)
         most = max(4 * MAX_CELLS // len(table.columns), 100)
-        listed = ", ".join(f"cast({identifier(name)} as varchar)" for name in table.columns)
+        # What stands beside a list is repeated for each of its elements.
+        listed = ", ".join(
+            f"left({identifier(name)}, {MAX_OUTER_CHARACTERS})"
+            if "explode" in self.shape and not self.is_inner(name)
+            else f"cast({identifier(name)} as varchar)"
+            for name in table.columns
+        )
         rows = self.sheet.connection.execute(
             f"select {listed} from {table.sql} where {LEFT_OUT} is null limit {min(most, 4 * MAX_ROWS)}"
-        ).fetchall()
-        cells = list(zip(*rows, strict=True)) or [() for _ in table.columns]
+        ).fetchnumpy()
+        cells = [np.ma.asarray(own, dtype=object).tolist() for own in rows.values()]
         own = {name: Column(name, one) for name, one in zip(table.columns, cells, strict=True)}
         return {one.name: own.get(one.name, one) for c in own.values() for one in _fields(c)}
 
@@ -162,16 +175,20 @@ class Profile:
             for name, column in self.columns.items()
             if name not in made
             and not name.endswith("._column")
+            and not (name.startswith(TOOLS_OWN) and "export" in self.sheet.keys)
             and not self._is_place_in_list(name)
             and column.n_filled
         ]
 
     def _is_place_in_list(self, name: str) -> bool:
+        """Whether it is one element of a list of like things, rather than a field of a row."""
         outer, _, step = name.rpartition(".")
-        if not step.isdecimal() or outer not in self.columns or self[outer].nested is not list:
+        if name in self.sheet.columns or outer not in self.columns:
             return False
+        if not step.isdecimal() or self[outer].nested is not list:
+            return self._is_place_in_list(outer)
         places = [c for n, c in self.columns.items() if n.rpartition(".")[0] == outer]
-        return len({column.is_text for column in places}) == 1
+        return len({column.is_text for column in places}) == 1 or self._is_place_in_list(outer)
 
     def find(self, name: str) -> str | None:
         """The column that a user means."""
@@ -189,6 +206,10 @@ class Profile:
         """Whether a column came from stacking or exploding."""
         made = [*self.shape.get("stack", ()), *self.shape.get("explode", ())]
         return any(f"{name}.".startswith(f"{outer}.") for outer in made)
+
+    @property
+    def is_reshaped(self) -> bool:
+        return "stack" in self.shape or "explode" in self.shape
 
     @property
     def n_rows(self) -> int:
@@ -222,7 +243,9 @@ class Profile:
 
     def uniqueness(self, *parts: str) -> float:
         is_filled = np.all([self[name].codes >= 0 for name in parts], axis=0)
-        return len(np.unique(self.key(*parts)[is_filled])) / max(int(is_filled.sum()), 1)
+        return np.count_nonzero(np.bincount(self.key(*parts)[is_filled])) / max(
+            int(is_filled.sum()), 1
+        )
 
     def rows_by_key(self, parts: Key) -> dict[Key, int]:
         """One row for each key, spelt as any other file would be."""

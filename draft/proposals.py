@@ -3,72 +3,103 @@
 from collections.abc import Iterator
 
 from . import names
-from .gold import gold_readings
+from .gold import gold_beside, gold_readings
 from .profiles import Profile, Sheet
 from .readings import Answers, Reading
 from .reshapes import explosions, shaped, stacks, surveys
-from .rows import anonymous_readings, long_readings, survey_readings
-from .wide import count_readings, wide_readings
+from .rows import listed_readings, long_readings, repeated_readings, survey_readings
+from .votes import count_readings
+from .wide import wide_readings
 
 
 def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator[Reading]:
     plain = list(long_readings(base, answers))
     yield from plain
     for profile in exploded:
-        found = list(long_readings(profile, answers))
-        yield from found or anonymous_readings(profile, answers)
+        yield from list(long_readings(profile, answers)) or listed_readings(profile, answers)
     for profile in stacks(base):
         yield from long_readings(profile, answers)
     if not any(reading.concord.is_above_chance and not reading.doubts for reading in plain):
         yield from count_readings(base, answers)
         yield from wide_readings(base, answers)
-        yield from anonymous_readings(base, answers)
-        for profile in surveys(base):
+        yield from repeated_readings(base, answers)
+        for profile in surveys(base, is_asked_for=bool(answers.annotator)):
             yield from survey_readings(profile, answers)
 
 
 def _merit(reading: Reading) -> tuple[object, ...]:
-    is_slots = (
-        str((reading.rated or {}).get("annotator")).endswith("._key")
-        and "stack" in reading.profile.shape
-    )
+    keys = reading.rated or {}
+    # Stacked slots and a column for each annotator are one shape, so the tasks decide.
+    is_slots = "stack" in reading.profile.shape and keys.get("annotator", "").endswith("._key")
+    has_ids = "annotator" in keys and not is_slots and "annotator" not in reading.doubts
+    n_labels = reading.n_labels * (reading.n_questions if is_slots else 1)
     return (
         not reading.ask,
         reading.concord.is_above_chance,
-        reading.has_annotators and not is_slots and "annotator" not in reading.doubts,
-        round(
-            reading.n_labels
-            * (len(reading.labels) if is_slots else 1)
-            / reading.profile.sheet.n_rows,
-            1,
-        ),
+        has_ids,
+        round(n_labels / reading.profile.sheet.n_rows, 1),
         reading.has_annotators,
+        not is_slots,
         -names.label_rank(reading.labels[0].name),
         round(reading.concord.best, 2),
     )
 
 
+def _gold(base: Profile, exploded: list[Profile], answers: Answers, title: str) -> Reading | None:
+    """Nested records are the items only where they have text, and the rows around them no label."""
+    found = list(gold_readings(base, answers, title))
+    for profile in exploded:
+        if any(column.is_text and profile.is_inner(column.name) for column in profile.own):
+            inner = gold_readings(profile, answers, title)
+            found += [reading for reading in inner if profile.is_inner(reading.labels[0].name)]
+    return max(found, key=lambda reading: reading.is_strong, default=None)
+
+
+def _outweighs(rated: Reading, gold: Reading | None) -> bool:
+    """Ratings that only a pattern speaks for must explain a plainly named label, or yield to it."""
+    if not gold or not gold.is_strong:
+        return True
+    if rated.ask:
+        return (
+            rated.is_strong
+            or names.label_rank(gold.labels[0].name) > 1
+            or "annotator" in (rated.rated or {})
+        )
+    is_sure = rated.has_annotators and not rated.doubts.keys() & {"annotator", "annotators"}
+    is_named = names.label_rank(rated.labels[0].name) <= names.label_rank(gold.labels[0].name)
+    is_plain = names.label_rank(gold.labels[0].name) <= 1
+    if not is_plain:
+        return rated.is_strong
+    return (
+        is_sure
+        or bool(gold_beside(rated))
+        or (
+            rated.is_strong
+            and (is_named or names.has(rated.labels[0].name, names.ANSWER - {"answer"}))
+        )
+    )
+
+
 def best_reading(sheet: Sheet, answers: Answers, title: str) -> Reading | None:
-    if not (base := shaped(sheet.profile)):
+    is_listed = sheet.keys.get("export") == "label-studio"
+    base = shaped(sheet.profile, explode=["annotations"]) if is_listed else shaped(sheet.profile)
+    if not base:
         return None
+    if is_listed:
+        return next(long_readings(base, answers), None)
     exploded = list(explosions(base))
-    golds = [
-        r
-        for p in (base, *exploded)
-        for r in gold_readings(p, answers, title)
-        if p is base or p.is_inner(r.labels[0].name)
-    ]
-    rated = list(_rated(base, exploded, answers))
-    if answers.label:
-        # The answer may name gold, beside the ratings.
-        rated = [r for r in rated if not r.sources or golds or r.labels[0].name in answers.label]
-    # Nested records are the items only where the rows that hold them have no labels.
-    gold = max(golds, key=lambda r: (r.is_strong, r.profile is base), default=None)
-    if (
-        gold
-        and gold.profile is not base
-        and not any(c.is_text and gold.profile.is_inner(c.name) for c in gold.profile.own)
-    ):
-        gold = next((r for r in golds if r.profile is base), None)
-    rated = [r for r in rated if r.is_strong or not (gold and gold.is_strong)]
+    gold, rated = _gold(base, exploded, answers, title), list(_rated(base, exploded, answers))
+    if answers.label and not answers.annotator:
+        # The answer names gold, or the ratings themselves. Other ratings are not asked for.
+        rated = [
+            r
+            for r in rated
+            if not r.sources or answers.label == (r.labels[0].name,) or _is_gold_of(r, answers)
+        ]
+    rated = [reading for reading in rated if _outweighs(reading, gold)]
     return max(rated, key=_merit) if rated else gold
+
+
+def _is_gold_of(reading: Reading, answers: Answers) -> bool:
+    gold = gold_beside(reading)
+    return bool(gold and (gold.column.name,) == answers.columns("label", reading.profile))

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import Question
 from ..text import counted
+from .datasets import is_aside
 from .profiles import Key
 from .readings import Answers, Ask, Reading
 
@@ -76,31 +77,18 @@ def _as_pattern(files: list[str], others: set[str]) -> Key:
     return tuple(files)
 
 
-def which_dataset(
-    groups: list[list[Reading]], every: list[Reading], beside: list[list[str]]
-) -> Ask:
+def which_dataset(groups: list[list[Reading]], beside: list[list[str]]) -> Ask:
     """`beside` has, for each dataset, the other files that belong to it."""
     candidates = []
-    for group, companions in zip(groups, beside, strict=True):
-        first = group[0]
-        files = list(dict.fromkeys([*first.profile.sheet.files, *companions]))
-        others = {
-            name
-            for r in every
-            if r not in group and r.is_strong or r in (g[0] for g in groups if g is not group)
-            for name in r.profile.sheet.files
-        } - set(files)
-        size = counted(round(first.n_items), "item") + (
-            f", {counted(round(first.n_labels), 'rating')}" if first.rated else ""
-        )
-        about = "about " if first.profile.sheet.share_sampled < 1 else ""
+    for (first, *_), companions in zip(groups, beside, strict=True):
         sheet = first.profile.sheet
-        chosen = (
-            (f"{sheet.name}#{sheet.keys['sheet']}",)
-            if "sheet" in sheet.keys
-            else _as_pattern(files, others)
-        )
+        files = list(dict.fromkeys([*sheet.files, *companions]))
+        rivals = (r for group in groups if group[0] is not first for r in group if not is_aside(r))
+        others = {name for rival in rivals for name in rival.profile.sheet.files} - set(files)
+        tab = f"#{sheet.keys['sheet']}" if "sheet" in sheet.keys else ""
         more = f" and {len(sheet.files) - 1} more" if len(sheet.files) > 1 else ""
-        tab = f", sheet {sheet.keys['sheet']}" if "sheet" in sheet.keys else ""
-        candidates.append((f"{sheet.name}{more}{tab}: {about}{size}", {"files": chosen}))
+        size = ("about " if sheet.share_sampled < 1 else "") + counted(round(first.n_items), "item")
+        size += f", {counted(round(first.n_labels), 'rating')}" if first.rated else ""
+        chosen = (sheet.name + tab,) if tab else _as_pattern(files, others)
+        candidates.append((f"{sheet.name}{tab}{more}: {size}", {"files": chosen}))
     return Ask(f"These files hold {len(groups)} datasets. Which one is meant?", candidates)

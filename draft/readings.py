@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import names
-from .columns import NO, YES, Column
+from .columns import Column
 from .evidence import Concord, concord, constancy, majority
 from .profiles import Key, Profile
 
 NOBODY = "none"
-MIN_CATEGORIES = 3
 
 
 class Answers(NamedTuple):
@@ -27,6 +25,10 @@ class Answers(NamedTuple):
     @property
     def has_no_annotator(self) -> bool:
         return [name.lower() for name in self.annotator] == [NOBODY]
+
+    def fit(self, profile: Profile) -> bool:
+        """Whether a table has the columns that --item and --annotator name."""
+        return all(self.columns(option, profile) is not None for option in ("item", "annotator"))
 
     def columns(self, option: str, profile: Profile) -> Key | None:
         """The columns that an answer names: () without one, and None if the table lacks any."""
@@ -83,6 +85,11 @@ class Reading:
         return self.labels[0].n_filled / self.profile.sheet.share_sampled
 
     @property
+    def n_questions(self) -> int:
+        own = (c.task_keys["labels"] if "multi" in c.task_keys else [c] for c in self.labels)
+        return sum(map(len, own))
+
+    @property
     def has_annotators(self) -> bool:
         return bool(self.rated and self.rated.keys() & {"annotator", "annotators"})
 
@@ -107,52 +114,3 @@ def described(column: Column) -> str:
     order = np.argsort(-column.counts, kind="stable")[:4]
     shown = ", ".join(column.values[place][:20] for place in order)
     return f"{column.name} ({shown}{', ...' if len(column.values) > 4 else ''})"
-
-
-def _bundle(name: str, members: dict[str, Column]) -> Column:
-    """Columns of 0 and 1 as one column that lists those which are on."""
-    on = np.array(
-        [
-            np.isin(c.codes, [c.values.index(v) for v in YES & set(c.values)])
-            for c in members.values()
-        ]
-    )
-    is_filled = np.any([c.codes >= 0 for c in members.values()], axis=0)
-    labels = np.array(list(members))
-    cells = [
-        " & ".join(labels[row]) or "none of them" if ok else None
-        for row, ok in zip(on.T, is_filled, strict=True)
-    ]
-    is_multi = bool((on.sum(axis=0)[is_filled] != 1).mean() > 0.01)
-    keys = {"labels": list(members), "one_hot": {label: c.name for label, c in members.items()}}
-    return Column(name, cells, keys | ({"multi": True} if is_multi else {}))
-
-
-def with_bundles(columns: list[Column]) -> list[Column]:
-    """The columns, with each run of 0-or-1 columns as one task in the place of its first."""
-    groups: dict[str, dict[str, Column]] = {}
-    for column in columns:
-        if column.is_binary and names.label_rank(column.name) > 0:
-            prefix, _, rest = column.name.rpartition("." if "." in column.name else "_")
-            groups.setdefault(prefix, {})[rest] = column
-    loose = groups.pop("", {})
-    for prefix in [
-        prefix for prefix, own in groups.items() if len(own) < 2 or prefix in ("is", "has")
-    ]:
-        loose |= {column.name: column for column in groups.pop(prefix).values()}
-    if len(loose) >= MIN_CATEGORIES and not groups:
-        is_alike = all(set(column.values) - NO <= {"1"} for column in loose.values())
-        groups = {"labels": {c.name: c for c in columns if c in loose.values()}} if is_alike else {}
-    found = list(columns)
-    for name, members in groups.items():
-        found[found.index(next(iter(members.values())))] = _bundle(name, members)
-        found = [column for column in found if column not in members.values()]
-    return found
-
-
-def answered_labels(candidates: list[Column], profile: Profile, answers: Answers) -> list[Column]:
-    """The columns that --label names, which may be a run of columns by the name that we gave it."""
-    bundles = {column.name: column for column in candidates if column.task_keys}
-    if all(name in bundles for name in answers.label):
-        return [bundles[name] for name in answers.label]
-    return [profile[name] for name in answers.columns("label", profile) or ()]

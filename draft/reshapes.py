@@ -66,7 +66,7 @@ def series(columns: list[Column]) -> dict[str, dict[str, Column]]:
 def alike_columns(columns: list[Column]) -> list[Column]:
     """The largest set of columns that draw on one set of labels."""
     own = [c for c in columns if c.could_be_labels or len(c.values) == 1]
-    seeds = {frozenset(c.vocabulary): c for c in own if c.could_be_labels}
+    seeds = {frozenset(c.vocabulary): c for c in own if c.could_be_labels or c.fill < 0.9}
     groups = ([c for c in own if c.shares_scale(seed)] for seed in list(seeds.values())[:30])
     return max(groups, key=len, default=[])
 
@@ -114,8 +114,16 @@ def stacks(profile: Profile) -> Iterator[Profile]:
         yield from filter(None, [shaped(profile, stack=_stack(profile, parallel))])
 
 
-def surveys(profile: Profile) -> Iterator[Profile]:
+def surveys(profile: Profile, *, is_asked_for: bool) -> Iterator[Profile]:
     """A column for each item, as survey tools export."""
+    may_be_people = (
+        c.is_time
+        or names.has(c.name, names.PERSON, names.MAYBE_PERSON, frozenset({"response", "name"}))
+        or names.looks_like_people(c.values[:50])
+        for c in profile.own
+    )
+    if len(profile.own) <= MIN_SURVEY_ITEMS or not (is_asked_for or any(may_be_people)):
+        return
     aside = names.BY_PRODUCT - {"n", "num", "number"}
     own = [
         c

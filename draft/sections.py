@@ -26,6 +26,8 @@ class Draft:
     used: dict[Profile, set[str]] = field(default_factory=dict)
     """The columns that were read, for each table of labels."""
 
+    hidden_splits: list[str] = field(default_factory=list)
+
     def design(self, **keys: Any) -> None:
         self.keys["design"] = self.keys.get("design", {}) | keys
 
@@ -52,7 +54,14 @@ def _file_keys(profile: Profile, key: Key, *, is_shaped: bool = True) -> dict[st
 
 def _task_name(column: Column, gold: Gold | None, taken: list[str]) -> str:
     """The column's own name, or gold's where only that says what is asked."""
-    name = names.leaf(column.name).removeprefix("Answer_")
+    steps = column.name.removeprefix("Answer.").removeprefix("annotations.").split(".")
+    # In Argilla's `mood.responses.value`, only the first step says what is asked.
+    telling = [
+        step
+        for step in steps
+        if step not in ("value", "label", "responses") and not step.isdecimal()
+    ]
+    name = (telling or steps)[-1].removeprefix("Answer_")
     is_plain = names.only(
         name, names.LABEL, names.ANSWER, names.GOLD, names.PERSON
     ) or re.fullmatch(r"column_\d+|accept|_key", name)
@@ -95,7 +104,8 @@ class Assembly:
     draft: Draft = field(default_factory=Draft)
 
     def uses(self, profile: Profile, *columns: str) -> None:
-        self.draft.used.setdefault(profile, set()).update(columns)
+        own = next((known for known in self.draft.used if known.sheet is profile.sheet), profile)
+        self.draft.used.setdefault(own, set()).update(columns)
 
     def describe_items(
         self, section: str, profile: Profile, key: Key, labels: Column | None
@@ -111,7 +121,7 @@ class Assembly:
             and "_row" in key
         ):
             keys["slices"] = [name for name in keys["slices"] if name not in profile.file_key]
-        self.draft.keys[section] |= keys
+        self.draft.keys[section] |= {name: own for name, own in keys.items() if own}
         self.uses(profile, *keys.get("text", ()), *keys.get("slices", ()))
         if tied:
             self.draft.design(tied_to_labels=tied)
@@ -150,6 +160,7 @@ class Assembly:
                 keys["missing"] = sorted({*keys.get("missing", []), *gaps})
         if hidden:
             draft.design(partial_gold=True)
+            draft.hidden_splits = hidden
         task = guess.keys | (
             {"files": list(by_section)}
             if len(by_section) < len(draft.keys.keys() & {"gold", "annotations"})
@@ -267,7 +278,9 @@ class Assembly:
             by_section = {"annotations": cells}
             name = golds.find(column.name) if gold and golds is not profile else None
             if gold and place == 0:
-                by_section["gold"] = Cells(golds, gold.column, [])
+                is_outside = golds is profile and not profile.is_inner(gold.column.name)
+                whole = golds.sheet.profile if is_outside else golds
+                by_section["gold"] = Cells(whole, whole[gold.column.name], [])
             elif name and golds[name].fill > 0.99 and golds[name].shares_scale(column):
                 by_section["gold"] = Cells(golds, golds[name], [])
             self.add_task(
@@ -284,7 +297,7 @@ class Assembly:
 
     def add_predictions(self, others: list[Sheet]) -> None:
         reading, task = self.reading, self.draft.keys["tasks"][0]
-        if "multi" in task or "one_hot" in task:
+        if "multi" in task or "one_hot" in task or "labels" not in task:
             return
         profile, entries = reading.profile, []
         columns = companions.answer_columns(

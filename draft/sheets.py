@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import PurePosixPath
 from typing import Any
@@ -16,7 +17,7 @@ from ..warehouse.quoting import identifier, literal
 from . import names
 from .columns import GAPS, NUMBER, Column, parsed, plain
 from .inventory import format_named
-from .profiles import MADE, Sheet
+from .profiles import MADE, Profile, Sheet
 
 EXPORTS = (
     ("mturk", {"HITId", "WorkerId"}),
@@ -24,6 +25,7 @@ EXPORTS = (
     ("label-studio", {"annotations", "data"}),
     ("label-studio", {"annotation_id", "annotator", "lead_time"}),
 )
+TOP_ROWS = 500
 _TABLE_NUMBERS = count()
 
 
@@ -40,7 +42,7 @@ def stored(reader: Reader, name: str, keys: dict[str, Any], wanted: tuple[str, .
 
 
 def _form(value: str) -> str:
-    return re.sub(r"\d+", "0", value)
+    return re.sub(r"\d+", "#", value)
 
 
 def _fit(cell: str, column: Column) -> int:
@@ -64,26 +66,26 @@ def _fit(cell: str, column: Column) -> int:
     return -int(is_closed and not column.separator)
 
 
-def _header_is_data(sheet: Sheet) -> bool:
+def _header_is_data(sheet: Sheet, top: Profile) -> bool:
     own = [name for name in sheet.columns if name not in MADE]
     fits = Counter()
     for place, name in enumerate(own, 1):
         cell = "" if name == f"column_{place}" else name.removesuffix(f"_{place}")
-        fit = _fit(cell, sheet.profile[name])
+        fit = _fit(cell, top[name])
         is_heading = names.only(cell, names.ID, names.ITEM, names.LABEL, names.PERSON, names.TEXT)
         fits[fit or -is_heading] += 1
     if len(own) == 1 and not fits[-1]:
         return True
     is_counted_off = own == [str(number) for number in range(len(own))] and len(own) > 2
-    has_index = own[0] == "column_1" and sheet.profile[own[0]].uniqueness == 1
+    has_index = own[0] == "column_1" and top[own[0]].uniqueness == 1
     return not is_counted_off and not has_index and fits[1] > 0 and not fits[-1]
 
 
-def _has_second_header(sheet: Sheet) -> bool:
+def _has_second_header(top: Profile) -> bool:
     """Survey tools put each question's wording under its name."""
-    columns = [c for c in sheet.profile.own if c.cells[0] and len(c.cells) > 3]
+    columns = [c for c in top.own if c.cells[0] and len(c.cells) > 3]
     fits = Counter(_fit(c.cells[0] or "", Column(c.name, c.cells[1:])) for c in columns)
-    return sheet.share_sampled == 1 and fits[-1] >= max(3, len(columns) / 2) and not fits[1]
+    return fits[-1] >= max(3, len(columns) / 2) and not fits[1]
 
 
 def _layouts(reader: Reader, name: str) -> Iterator[dict[str, Any]]:
@@ -99,7 +101,7 @@ def _layouts(reader: Reader, name: str) -> Iterator[dict[str, Any]]:
     head = [line for line in head if line]
     if kind in ("json", "jsonl") or (head and isinstance(parsed(head[0]), dict)):
         keys = {} if kind in ("json", "jsonl") else {"format": "jsonl"}
-        yield from (keys, keys | {"header": False})
+        yield from (keys, keys | {"header": False}, {"format": "json"})
         return
     has_separator = any(sum(mark in line for line in head) > 0.8 * len(head) for mark in ",\t;|")
     if has_separator or kind:
@@ -130,9 +132,15 @@ def _settled(reader: Reader, sheet: Sheet) -> Sheet:
     kind = keys.get("format") or format_named(name)
     if kind in ("json", "jsonl", "parquet", "lines"):
         return sheet
-    if _header_is_data(sheet):
+    # The first rows, and some from all through the file, which may be sorted by its labels.
+    step = sheet.n_rows // TOP_ROWS + 1
+    rows = (
+        f"(from {sheet.sql} where cast(_row as bigint) <= 20 or cast(_row as bigint) % {step} = 0)"
+    )
+    top = replace(sheet, sql=rows, n_rows=min(sheet.n_rows, TOP_ROWS)).profile
+    if _header_is_data(sheet, top):
         return stored(reader, name, keys | {"header": False})
-    return stored(reader, name, keys | {"header_rows": 2}) if _has_second_header(sheet) else sheet
+    return stored(reader, name, keys | {"header_rows": 2}) if _has_second_header(top) else sheet
 
 
 def _sheet_names(reader: Reader, name: str) -> list[str]:

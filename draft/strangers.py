@@ -16,7 +16,7 @@ from ..warehouse.quoting import literal
 from ..warehouse.sessions import MOST_MEMORY_MB, limit_memory, new_session
 from . import hub, names, writer
 from .companions import link
-from .datasets import datasets
+from .datasets import datasets, is_aside
 from .families import families
 from .inventory import format_named, is_data, is_mapping, matching
 from .profiles import Sheet
@@ -112,8 +112,15 @@ def _no_reading(stranger: Stranger, sheets: list[Sheet]) -> InputError:
     )
 
 
-def _belonging(reading: Reading, sheets: list[Sheet], rivals: list[Sheet]) -> list[str]:
+def _belonging(group: list[Reading], sheets: list[Sheet], rivals: list[Sheet]) -> list[str]:
     """The files that a dataset's own reading joins, or may."""
+    reading = group[0]
+    # Gold for the ratings is a reading too, but no rival.
+    rivals = [
+        s
+        for s in rivals
+        if not any(r.profile.sheet is s and reading.rated and not r.rated for r in group)
+    ]
     joined = (entry["path"] for entry in reading.profile.sheet.keys.get("join", []))
     linked = (
         sheet.path
@@ -134,9 +141,9 @@ def _main_reading(stranger: Stranger, sheets: list[Sheet], problems: list[str]) 
         raise InputError(problems[0]) if problems else _no_reading(stranger, sheets)
     groups = datasets(readings)
     if len(groups) > 1:
-        rivals = [group[0].profile.sheet for group in groups]
-        beside = [_belonging(group[0], sheets, rivals) for group in groups]
-        raise stranger.asker.question(which_dataset(groups, readings, beside))
+        rivals = [r.profile.sheet for r in readings if r.is_strong and (r.rated or not is_aside(r))]
+        beside = [_belonging(group, sheets, rivals) for group in groups]
+        raise stranger.asker.question(which_dataset(groups, beside))
     if ask := groups[0][0].ask:
         raise stranger.asker.question(ask)
     return groups[0][0]

@@ -181,12 +181,13 @@ def guess_task(
     if is_multi:
         keys |= {"multi": True} | ({"separator": separator} if separator not in (None, ";") else {})
     if len(labels) == 2 and not is_multi:
+        positive = positive or keys.get("positive")
         keys["positive"], doubts["positive"] = _positive(values, positive)
     elif positive is not None:
         raise InputError(f"--positive is for a task with two labels, and {name} has {len(labels)}")
     is_needed = "labels" not in keys and keys.get("scale") != "interval"
     missing = [gap for gap in missing if is_needed or gap.lower() not in map(str.lower, NA_MARKERS)]
-    order = ("name", "labels", "positive", "scale", "multi", "separator", "map", "one_hot")
+    order = ("name", "labels", "positive", "scale", "multi", "separator", "map", "one_hot", "empty")
     return Guess(
         {key: keys[key] for key in order if key in keys},
         {k: v for k, v in doubts.items() if v},

@@ -1,11 +1,13 @@
-"""Readings in which a row holds all of an item's ratings: a column for each rater, or vote counts."""
+"""Readings with a column for each annotator."""
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 from os.path import commonprefix
 
 import numpy as np
 
+from ..text import first_few
 from . import names
 from .columns import NO, YES, Column
 from .evidence import likeness
@@ -14,210 +16,127 @@ from .profiles import Profile
 from .readings import Answers, Ask, Reading, described
 from .reshapes import alike_columns, series
 
-NOT_RATINGS = (
-    names.GOLD,
-    names.PREDICTION,
-    names.SYSTEM,
-    names.BY_PRODUCT - {"n", "number"},
-    names.AVERAGE,
-    names.SLICE,
-)
-MAX_CLASSES = 30
-MAX_VOTES = 1000
+NOT_RATINGS = names.GOLD | names.PREDICTION | names.SYSTEM | names.AVERAGE | names.SLICE
+NOT_RATINGS |= names.BY_PRODUCT - {"n", "number"}
+ABOUT_ITEMS = names.ITEM | {"option", "choice", "feature", "column"}
+UNMARKED = "blank"
 
 
 def _of_columns(profile: Profile, raters: list[Column], answers: Answers) -> Reading:
-    item = row_key(profile, answers)
-    stem = re.sub(r"[\W\d_]+$", "", commonprefix([c.name for c in raters]))
+    item, own = row_key(profile, answers), [column.name for column in raters]
+    stem = re.sub(r"[\W\d_]+$", "", commonprefix(own))
     name = stem if names.label_rank(stem) <= 3 and not names.has(stem, names.PERSON) else "label"
     pooled = Column(names.leaf(name), [cell for column in raters for cell in column.cells])
-    own = [column.name for column in raters]
+    if len(pooled.values) == 1 and pooled.fill < 1:
+        # Each annotator marks the items that they find to be positive, and leaves the rest.
+        mark = next(cell for cell in pooled.cells if cell and cell.strip()).strip()
+        keys = {"labels": [UNMARKED, mark], "empty": UNMARKED, "positive": mark}
+        pooled = Column(
+            pooled.name, [mark if code == 0 else UNMARKED for code in pooled.codes], keys
+        )
     items = np.tile(profile.key(*item), len(raters))
     return Reading(profile, item, [pooled], {"annotators": own}, items, own)
 
 
 def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
     """Sets of columns whose names run in a series, each with whether they name people."""
-    people = [
-        c
-        for c in own
-        if names.has(names.leaf(c.name), names.PERSON) and not names.has(c.name, names.ID)
-    ]
     patterns = series(own)
-    if (
-        len(alike := alike_columns(people)) > 1
-        and sum(names.has(p, names.PERSON) for p in patterns) < 2
-    ):
-        yield alike, True
+    people = alike_columns([c for c in own if names.has(names.leaf(c.name), names.PERSON)])
+    if len(people) > 1 and sum(names.has(pattern, names.PERSON) for pattern in patterns) < 2:
+        yield people, True
     for pattern, members in patterns.items():
         alike = alike_columns(list(members.values()))
-        is_about_items = names.has(
-            pattern, names.ITEM, frozenset({"option", "choice", "feature", "column"})
-        )
-        if len(alike) >= max(2, 0.8 * len(members)) and not (
-            is_about_items and names.label_rank(pattern) > 1
-        ):
-            yield (
-                alike,
-                names.has(pattern, names.PERSON) or len(names.leaf(pattern).strip("*_ ")) == 1,
-            )
-    if (
-        len(
-            alike := alike_columns(
-                [c for c in own if names.looks_like_people([c.name.lower()]) or c.name.isdecimal()]
-            )
-        )
-        > 1
-    ):
+        is_about_items = names.has(pattern, ABOUT_ITEMS) and names.label_rank(pattern) > 1
+        if len(alike) < max(2, 0.8 * len(members)) or is_about_items:
+            continue
+        if names.has(pattern, names.PERSON):
+            yield alike, True
+        elif names.are_counted_off(list(members)):
+            yield alike, len(names.leaf(pattern).strip("*_ ")) <= 1
+    ids = [c for c in own if names.looks_like_people([c.name.lower()]) and c.is_discrete]
+    if len(alike := alike_columns(ids)) > 1 and not names.has(alike[0].name, ABOUT_ITEMS):
         yield alike, True
+
+
+def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Iterator[Reading]:
+    """Columns such as Alice and Bob. Several related tasks on one scale look much the same."""
+    raters = alike_columns([c for c in own if names.label_rank(c.name) > 0 and c.is_discrete])
+    shared = set.intersection(*(set(names.words(c.name)) for c in raters)) if raters else set()
+    differing = [" ".join(w for w in names.words(c.name) if w not in shared) for c in raters]
+    if len(raters) < 2 or not all(differing):
+        return
+    if any(
+        names.label_rank(part) < 4 or names.has(part, names.VERSION, ABOUT_ITEMS)
+        for part in differing
+    ):
+        return
+    reading = _of_columns(profile, raters, answers)
+    pooled = reading.labels[0]
+    is_agreed = reading.concord.is_above_chance and reading.concord.best > 0.3
+    if pooled.task_keys or not (is_agreed or (len(raters) <= 4 and _some_agree(raters))):
+        return
+    golds = [c for c in profile.own if c not in raters and names.label_rank(c.name) <= 1]
+    likenesses = [likeness(reading.verdicts, list(gold.cells)).nominal for gold in golds]
+    has_own_words = pooled.numbers is None and not set(pooled.values) <= YES | NO
+    if golds and max(likenesses) < 0.3:
+        # A label that has nothing to do with them is the label.
+        return
+    if len(raters) > 2 and (max(likenesses, default=0) > 0.9 or (has_own_words and is_agreed)):
+        reading.doubts["annotators"] = "only their agreement says that these columns are people"
+    else:
+        _ask(reading, golds)
+    yield reading
+
+
+def _ask(reading: Reading, golds: list[Column]) -> None:
+    columns = tuple(reading.sources)
+    reading.is_strong = any(column.is_text for column in reading.profile.own)
+    reading.ask = Ask(
+        f"Are {first_few(columns, 6)} annotators of one question, or separate questions?",
+        [
+            ("annotators", {"annotator": columns}),
+            ("separate questions", {"label": columns}),
+            *((f"the label is {described(c)}", {"label": (c.name,)}) for c in golds[:2]),
+        ],
+    )
+
+
+def _some_agree(raters: list[Column]) -> bool:
+    """One contrary annotator can hide the agreement of the rest."""
+    pairs = combinations(raters[:6], 2)
+    return any(likeness(list(one.cells), list(two.cells)).best > 0.5 for one, two in pairs)
+
+
+def _judged(reading: Reading, raters: list[Column], are_people: bool) -> Reading | None:
+    name, found = raters[0].name, reading.concord
+    is_said, is_label = names.has(name, names.PERSON), names.label_rank(name) <= 2
+    is_agreed = found.is_above_chance and (are_people or is_label or found.best > 0.15)
+    if not (is_said or is_agreed or (are_people and _some_agree(raters))):
+        return None
+    if not are_people or names.has(name, frozenset({"worker", "turker"})):
+        doubt = "if these are slots that many people filled, add anonymous = true"
+        reading.doubts["annotators"] = doubt
+    reading.is_strong = is_said or is_label or are_people or found.best > 0.3
+    is_rating = is_said or names.has(name, frozenset({"rating", "annotation", "judgment"}))
+    # Measurements such as R1 and R2 also run in a series, and agree.
+    if not is_rating and not all(column.is_discrete for column in raters):
+        _ask(reading, [])
+    return reading
 
 
 def wide_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
-    given = answers.columns("annotator", profile)
-    if (
-        given is None
-        or len(given) == 1
-        or answers.has_no_annotator
-        or answers.columns("item", profile) is None
-    ):
+    given = answers.columns("annotator", profile) or ()
+    if not answers.fit(profile) or len(given) == 1 or answers.has_no_annotator:
         return
     if given:
         yield _of_columns(profile, [profile[name] for name in given], answers)
         return
     key = row_key(profile, answers)
-    own = [
-        c
-        for c in profile.own
-        if c.name not in key and not c.is_text and not names.has(names.leaf(c.name), *NOT_RATINGS)
-    ]
+    own = [c for c in profile.own if c.name not in key and not c.is_text]
+    own = [c for c in own if not names.has(names.leaf(c.name), NOT_RATINGS, names.ID - {"no"})]
     for raters, are_people in _named_raters(own):
-        reading = _of_columns(profile, raters, answers)
-        is_label = all(names.label_rank(c.name) <= 2 for c in raters)
-        if (
-            reading.concord.is_above_chance
-            and (are_people or is_label or reading.concord.best > 0.15)
-        ) or (are_people and names.has(raters[0].name, names.PERSON)):
-            if not are_people or names.has(raters[0].name, frozenset({"worker", "turker"})):
-                reading.doubts["annotators"] = (
-                    "if these are slots that many people filled, add anonymous = true"
-                )
+        if reading := _judged(_of_columns(profile, raters, answers), raters, are_people):
             yield reading
             return
     if not answers.label:
         yield from _bare_raters(profile, own, answers)
-
-
-def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Iterator[Reading]:
-    """Columns such as Alice and Bob. Several related tasks on one scale look much the same."""
-    raters = alike_columns(
-        [c for c in own if names.label_rank(c.name) > 0 and not names.is_id(c.name)]
-    )
-    shared = set.intersection(*(set(names.words(c.name)) for c in raters)) if raters else set()
-    differing = [" ".join(w for w in names.words(c.name) if w not in shared) for c in raters]
-    if (
-        len(raters) < 2
-        or not all(differing)
-        or any(names.label_rank(word) < 4 or names.has(word, names.VERSION) for word in differing)
-    ):
-        return
-    reading = _of_columns(profile, raters, answers)
-    if not reading.concord.is_above_chance or reading.concord.best < 0.3:
-        return
-    golds = [c for c in profile.own if c not in raters and names.label_rank(c.name) <= 1]
-    is_their_majority = len(raters) > 2 and any(
-        likeness(reading.verdicts, list(c.cells)).nominal > 0.9 for c in golds
-    )
-    has_own_words = (
-        reading.labels[0].numbers is None and not set(reading.labels[0].values) <= YES | NO
-    )
-    if is_their_majority or (has_own_words and len(raters) > 2):
-        reading.doubts["annotators"] = "only their agreement says that these columns are people"
-    else:
-        columns = tuple(c.name for c in raters)
-        reading.ask = Ask(
-            f"Are {', '.join(columns[:6])} annotators of one question, or separate questions?",
-            [
-                ("annotators", {"annotator": columns}),
-                ("separate questions", {"label": columns}),
-                *(
-                    (f"neither: {described(c)} is the label", {"label": (c.name,)})
-                    for c in golds[:2]
-                ),
-            ],
-        )
-    yield reading
-
-
-def _vote_columns(profile: Profile) -> tuple[list[Column], bool]:
-    """Neighbouring columns of whole numbers that add up to a constant or to another column."""
-    whole = [
-        c
-        for c in profile.columns.values()
-        if c.is_whole
-        and c.numbers is not None
-        and 0 <= np.nanmin(c.numbers) <= np.nanmax(c.numbers) <= MAX_VOTES
-        if not c.name.startswith("_")
-        and not c.name.endswith("._key")
-        and not names.has(c.name, frozenset({"pct", "percent", "prob"}))
-    ][:100]
-    votes = np.nan_to_num(np.array([c.row_numbers for c in whole]))
-    for size in range(min(len(whole), MAX_CLASSES), 1, -1):
-        for start in range(len(whole) - size + 1):
-            run = whole[start : start + size]
-            if any(
-                len(c.values) < 2 or names.is_id(c.name) and len(c.values) > 20
-                for c in (run[0], run[-1])
-            ):
-                continue
-            sums = votes[start : start + size].sum(axis=0)
-            usual = np.median(sums)
-            is_total = [
-                c not in run and np.mean(own == sums) > 0.99
-                for c, own in zip(whole, votes, strict=True)
-            ]
-            if usual >= 2 and (np.mean(sums == usual) > 0.9 or any(is_total)):
-                return run, True
-    counted = [
-        c
-        for c in whole
-        if names.has(c.name, frozenset({"vote", "count"}))
-        and not names.has(c.name, frozenset({"total", "word", "char", "token"}))
-    ]
-    is_split = len(counted) > 1 and all("0" in c.values or c.fill < 1 for c in counted)
-    return (counted if is_split else []), False
-
-
-def count_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
-    columns, do_sum = _vote_columns(profile)
-    if not columns or answers.annotator or answers.columns("item", profile) is None:
-        return
-    item = row_key(profile, answers)
-    spelt = [column.name for column in columns]
-    start = re.sub(r"[^\W_]+$", "", commonprefix(spelt))
-    end = re.sub(r"^[^\W_]+", "", commonprefix([name[::-1] for name in spelt])[::-1])
-    classes = [name.removeprefix(start).removesuffix(end) or name for name in spelt]
-    votes = np.nan_to_num(np.array([c.row_numbers for c in columns])).astype(int)[:, :5000]
-    rows = np.tile(profile.key(*item)[:5000], len(columns))
-    cells = np.repeat(np.repeat(classes, votes.shape[1]), votes.ravel()).tolist()
-    counts = {"counts": dict(zip(classes, spelt, strict=True))}
-    reading = Reading(
-        profile, item, [Column("label", cells)], counts, np.repeat(rows, votes.ravel()), spelt
-    )
-    is_plausible = do_sum and (len(columns) > 2 or np.median(votes.sum(axis=0)) != 100)
-    # Ranks also add up to a constant, but no two of them are ever equal.
-    is_ranking = votes.min() >= 1 and votes.max() == len(columns)
-    is_named = any(
-        names.has(name, frozenset({"vote", "annotator", "rater", "label"})) for name in spelt
-    )
-    has_text_counts = any(
-        names.has(name, frozenset({"word", "char", "token", "like", "retweet"})) for name in spelt
-    )
-    if (
-        reading.concord.is_above_chance
-        and not is_ranking
-        and not has_text_counts
-        and (is_plausible or is_named)
-    ):
-        if not do_sum:
-            reading.doubts["counts"] = "the columns add up to no stated total"
-        yield reading

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..text import counted, first_few
+from ..text import counted
 from .profiles import MADE
 from .sections import Draft
 
@@ -21,6 +21,7 @@ SECTIONS = (
     "design",
 )
 MAX_NAMED = 4
+MAX_LABELS_NAMED = 7
 
 
 def _toml(value: Any) -> str:
@@ -74,10 +75,10 @@ def files_read(draft: Draft) -> set[str]:
     return {name for entry in entries for name in listed(entry.get("path", []))}
 
 
-def _named(things: Any) -> str:
-    own = [str(name)[:80] for name in listed(things)]
-    more = f" and {len(own) - MAX_NAMED + 1:,} more" if len(own) > MAX_NAMED else ""
-    return ", ".join(own[: MAX_NAMED - 1] if more else own) + more
+def _named(things: Any, most: int = MAX_NAMED) -> str:
+    own = [name if len(name) <= 80 else f"{name[:77]}..." for name in map(str, listed(things))]
+    more = f" and {len(own) - most + 1:,} more" if len(own) > most else ""
+    return ", ".join(own[: most - 1] if more else own) + more
 
 
 def _item(entry: dict[str, Any]) -> str:
@@ -111,7 +112,7 @@ def _labels(draft: Draft, section: str) -> list[str]:
 def _task(task: dict[str, Any]) -> str:
     labels = task.get("labels", [])
     kind = "several of " if "multi" in task else f"{task['scale']}, " if "scale" in task else ""
-    values = first_few([label[:25] for label in labels], 5) if labels else "any value"
+    values = _named(labels, MAX_LABELS_NAMED) or ("any number" if kind else "any value")
     positive = f"; {task['positive']} is positive" if "positive" in task else ""
     return f"Task {task['name']}: {kind}{values}{positive}."
 
@@ -120,6 +121,9 @@ def _unused_columns(draft: Draft) -> list[str]:
     found = []
     for profile, used in draft.used.items():
         used = used | set(profile.shape.get("skip", ()))
+        if "export" in profile.sheet.keys:
+            # A tool's own bookkeeping is not worth listing.
+            used |= {c.name for c in profile.own if not c.name.startswith(("Answer", "Input"))}
         for column in profile.own:
             name = column.name
             is_used = any(
@@ -149,6 +153,11 @@ def summary(draft: Draft, unused_files: list[str], unread: list[str]) -> Iterato
             parts += [f"{key} {_named(entry[key])}" for key in ("text", "slices") if key in entry]
             parts += [f"joined to {_named(joined['path'])}" for joined in entry.get("join", [])]
             yield f"Read {_named(entry['path'])} as {role}: {'; '.join(parts)}."
+    if draft.hidden_splits:
+        sheet = next(iter(draft.used)).sheet
+        yield f"There are {counted(sheet.n_rows, 'item')}, and those in {_named(draft.hidden_splits)} have no labels."
+    if groups := draft.keys.get("annotators", {}).get("groups"):
+        yield f"Annotators are grouped by {_named(groups)}."
     if entries := draft.entries("predictions"):
         systems = [name for e in entries for name in e.get("systems") or listed(e["path"])]
         yield f"Read {_named(systems)} as predictions."

@@ -132,7 +132,8 @@ class Manifest(Section):
         for entry in self.predictions:
             # A tool keys its predictions as it does its annotations, whatever gold calls the key.
             marks, is_keyed = self.annotations, "item" in entry.model_fields_set
-            if marks and entry.export and entry.export == marks.export and not is_keyed:
+            is_same_tool = marks and entry.export and entry.export == marks.export
+            if marks and is_same_tool and "item" in marks.model_fields_set and not is_keyed:
                 entry.item = marks.item
         for forecast in self.forecasts:
             self.task(forecast.task and forecast.task.split(":")[0])

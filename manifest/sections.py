@@ -153,12 +153,13 @@ class Annotations(Items):
     order_format: str | None = None
     confidence: str | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _apply_export_defaults(cls, keys: Any) -> Any:
-        if isinstance(keys, dict):
-            return EXPORT_DEFAULTS.get(str(keys.get("export")), {}) | keys
-        return keys
+    @model_validator(mode="after")
+    def _apply_export_defaults(self) -> Self:
+        for key, value in EXPORT_DEFAULTS.get(self.export or "", {}).items():
+            if key not in self.model_fields_set:
+                setattr(self, key, value if key == "annotator" else [value])
+                self.model_fields_set.discard(key)
+        return self
 
     @model_validator(mode="after")
     def _add_export_skips(self) -> Self:

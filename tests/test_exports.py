@@ -227,3 +227,27 @@ def test_bad_task_answers_are_named(study):
     study.add("annotations", [assignment("a", "[]"), assignment("b", "[{")], export="mturk")
     with pytest.raises(InputError, match="annotations.csv, line 3: .* is not valid JSON"):
         study.load()
+
+
+def test_an_export_joins_on_the_item_files_key_where_its_data_has_it(study):
+    def task(number, uid, label):
+        result = [{"from_name": "label", "value": {"choices": [label]}}]
+        answers = {
+            "annotations": [{"completed_by": 1, "result": result}],
+            "predictions": [{"result": result}],
+        }
+        return {"id": number, "data": {"uid": uid}, **answers}
+
+    export = json.dumps([task(1, 2, "no"), task(2, 1, "yes")])
+    study.add("gold", "uid,label\n1,yes\n2,no\n", item="uid")
+    study.add("annotations", export, "e.json", export="label-studio")
+    built = study.add("predictions", export, "e.json", export="label-studio").load()
+    assert keyed(built, "select item_id, label from ratings") == {"1": "yes", "2": "no"}
+    assert one(built, "select accuracy from system_scores") == 1
+
+
+def test_projects_whose_task_numbers_clash_are_not_pooled(study):
+    for name, text in (("a.csv", "one"), ("b.csv", "two")):
+        study.write(name, f"id,text,label,annotator,annotation_id\n1,{text},no,{name},1\n")
+    with pytest.raises(InputError, match="number '1' stands for different items. Set `item`"):
+        study.load(annotations={"path": "*.csv", "export": "label-studio", "text": "text"})

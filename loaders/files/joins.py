@@ -28,12 +28,13 @@ def beside(table: Table, other: StoredTable, spec: Joined) -> Table:
         )
     listed = ", ".join(map(identifier, added))
     first_rows = f"""
-        select {_key(other, spec)} as _join_key, {listed} from {other.sql}
-        qualify row_number() over (partition by _join_key order by rowid) = 1"""
+        select * exclude (_turn)
+        from (select {_key(other, spec)} as _their_key, {listed}, rowid as _turn from {other.sql})
+        qualify row_number() over (partition by _their_key order by _turn) = 1"""
     sql = f"""(
-        select * exclude (_join_key)
-        from (select *, {_key(table, spec)} as _join_key from {table.sql})
-        left join ({first_rows}) using (_join_key)
+        select * exclude (_our_key, _their_key)
+        from (select *, {_key(table, spec)} as _our_key from {table.sql})
+        left join ({first_rows}) on _our_key = _their_key
         order by {FILE_NO}, {RECORD})"""
     return replace(table, sql=sql, columns=[*table.columns, *added])
 
@@ -44,10 +45,10 @@ def unjoined_rows(
     """For each of the other's files, how many rows were left out, and why."""
     keys = f"select {_key(table, spec)} as key from {table.sql} where {LEFT_OUT} is null"
     if spec.on == ["_row"]:
+        theirs = f"select {_key(other, spec)} from {other.sql}"
         n_ours, n_shared = one_row(
             connection,
-            f"select count(*), count(*) filter (key in (select {_key(other, spec)} from {other.sql})) "
-            f"from ({keys})",
+            f"select count(*), count(*) filter (key in ({theirs})) from ({keys})",
         )
         if not n_ours == n_shared == other.n_rows:
             raise InputError(

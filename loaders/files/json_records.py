@@ -77,6 +77,10 @@ def line_records(
 ) -> Iterator[Record]:
     """Each line's object. `numbers` gets the line of each, and 0 for a blank line."""
     for number, line in enumerate(lines(file, spec.encoding), 1):
+        if number == 1 and line.strip() == "[":
+            raise InputError(
+                f'{file.name} holds one JSON array: name it .json, or set format = "json"'
+            )
         values = [_as_record(one, spec) for one in _values(file, line.lstrip("\ufeff"), number)]
         values = values or ([{}] if keeps_blanks else [])
         if not all(isinstance(value, dict) for value in values):

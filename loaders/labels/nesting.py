@@ -28,21 +28,24 @@ def _exploded(table: Table, spec: KeyedFile, names: list[str]) -> Table:
             f"case when {is_object} then json_keys({cell}) "
             f"else cast(range(1, len({lists[name]}) + 1) as varchar[]) end"
         )
-    lengths = ", ".join(f"coalesce(len({values}), 0)" for values in lists.values())
+    # The lists are made first: beside an unnest, a long cell would be parsed for each element.
+    made = {f"labelaudit list {name}": values for name, values in (lists | keys).items()}
+    listed = table.adding(
+        made | {"labelaudit is absent": f"{cells[0]} is null and {cells[0] in table.paths}"}
+    )
+    lengths = ", ".join(f"coalesce(len({identifier(own)}), 0)" for own in list(made)[: len(names)])
     uneven = refuse("the lists differ in length for item ", table.find(spec.item[0]) or "'?'")
     length = f"if(least({lengths}) = greatest({lengths}), least({lengths}), {uneven})"
-    is_absent = f"{cells[0]} is null and {cells[0] in table.paths}"
+    reasons = left_out(
+        (f'{length} = 0 and "labelaudit is absent"', "no such path"), (f"{length} = 0", "missing")
+    )
     # A row with no elements stays, as one that is left out.
     added = {
-        name: f"unnest(if(len({values}) > 0, {values}, [null]))"
-        for name, values in (lists | keys).items()
+        name: f"unnest(if(len({own}) > 0, {own}, [null]))"
+        for name, own in zip(lists | keys, map(identifier, made), strict=True)
     }
-    reasons = left_out(
-        (f"{length} = 0 and {is_absent}", "no such path"), (f"{length} = 0", "missing")
-    )
-    return replace(
-        table.adding(added, reasons), prefixes=[*(f"{n}." for n in names), *table.prefixes]
-    )
+    rows = replace(listed.adding({}, reasons), columns=table.columns).adding(added)
+    return replace(rows, prefixes=[*(f"{name}." for name in names), *table.prefixes])
 
 
 def stacked_columns(table: Table, spec: KeyedFile, names: list[str]) -> dict[str, str]:

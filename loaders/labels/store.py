@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ...errors import InputError
 from ...manifest.model import Manifest
-from ...manifest.sections import KeyedFile, Predictions
+from ...manifest.sections import EXPORT_DEFAULTS, KeyedFile, Predictions
 from ...warehouse.sessions import Connection
 from ..files.columns import LEFT_OUT, Plan, StoredTable, Table, left_out
 from ..sources.release import Release
@@ -41,6 +41,10 @@ def keyed_plan(
     manifest = release.manifest
 
     def prepared(table: Table) -> str:
+        if spec.export and "item" not in spec.model_fields_set and role not in ("gold", "items"):
+            # An export joins on the item file's key if its data has that, else on the tool's own.
+            own = manifest.item_file.item
+            spec.item = own if all(map(table.find, own)) else [EXPORT_DEFAULTS[spec.export]["item"]]
         table = unnested(table, spec)
         if skipped := shapes.skip_condition(table, spec):
             query = f"select count(*) from {table.sql} where {LEFT_OUT} is null and ({skipped})"
@@ -72,7 +76,7 @@ def _own_key(table: Table, spec: Keyed) -> Keyed:
 
 def with_default_key(spec: Keyed, manifest: Manifest) -> Keyed:
     """A section that names no item column uses the item file's."""
-    if "item" in spec.model_fields_set:
+    if "item" in spec.model_fields_set or spec.export:
         return spec
     return spec.model_copy(update={"item": manifest.item_file.item})
 
@@ -98,6 +102,7 @@ def store_labels(
         partial(shapes.items, manifest=manifest),
     )
     stored = Stored(store(*items))
+    _refuse_clashing_projects(manifest, stored.items)
     if connection and (shared := shared_ids(connection, release, stored.items)):
         stored = Stored(store(*items), shared_ids=shared)
     if manifest.annotations:
@@ -129,3 +134,15 @@ def _refuse_gold_as_ratings(manifest: Manifest) -> None:
                     f"[gold] and [annotations] both read column {task.column!r} of one file. "
                     f'Name the gold column in [gold]: columns = {{ {task.name} = "..." }}'
                 )
+
+
+def _refuse_clashing_projects(manifest: Manifest, items: StoredTable) -> None:
+    """Each project numbers its own tasks, so one number may stand for two different texts."""
+    spec = manifest.item_file
+    is_tools_key = spec.export == "label-studio" and "item" not in spec.model_fields_set
+    repeated = "select item_id from items where item_id != '' group by all having count(*) > 1"
+    if spec is manifest.annotations and is_tools_key and (clash := items.first_row(repeated)):
+        raise InputError(
+            f"{items.name}: the task number {clash[0]!r} stands for different items. Set `item` "
+            "to a field of your own data, such as its text"
+        )
