@@ -193,7 +193,7 @@ def survey_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     named += [
         c
         for c in own
-        if c.uniqueness > 0.9 and names.looks_like_people(c.values) and not names.is_id(c.name)
+        if c.uniqueness > 0.9 and names.looks_like_people(c.values) and (c.name == "_key" or not names.is_id(c.name))
     ]
     named = [column for column in named if len(column.values) > 1]
     is_form = any(column.is_time for column in own)
