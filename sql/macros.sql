@@ -91,25 +91,62 @@ create macro composed(words) as nfc_normalize(words);
 
 -- The decimal mark that a number shows that it uses. NULL for "1,200", "1.200" and "12".
 create macro decimal_mark(words) as case
-    when regexp_matches(words, '^\s*[+-]?[1-9][0-9]?[0-9]?[.,][0-9]{3}\s*$') then null
-    when regexp_matches(words, '\..*\.[0-9]{3}\s*$|^[^,]*,[0-9eE+\s-]*$') then ','
+    when regexp_matches(words, '^\s*[+\x{2212}-]?[1-9][0-9]?[0-9]?[.,][0-9]{3}\s*$') then null
+    when regexp_matches(words, '\..*\.[0-9]{3}\s*$|^[^,]*,[0-9eE+\s\x{2212}-]*$') then ','
     when regexp_matches(words, '[.,]') then '.'
 end;
 
+-- How a number is written: the decimal mark that it shows, or else '1,200', '1.200' or 'whole'.
+create macro number_form(words) as coalesce(
+    decimal_mark(words),
+    case when contains(words, ',') then '1,200' when contains(words, '.') then '1.200' end,
+    'whole'
+);
+
+create macro as_thousands(form, number) as
+abs(number) * case form when '1,200' then 1 when '1.200' then 1000 end;
+
+create macro largest_of(wanted, form, number) as max(if(form = wanted, abs(number), null));
+
+-- The decimal mark that a column's numbers settle, or NULL. It aggregates each one's number_form
+-- and as_number.
+create macro column_mark(form, number) as case
+    when bool_or(form = '.') and bool_or(form = ',') then null
+    when bool_or(form = '.') then '.'
+    when bool_or(form = ',') then ','
+    when bool_or(form = '1.200') and bool_or(form = '1,200') then null
+    -- Whole numbers run on into thousands: 300, 950, 1,200. A lone 999 among many may be a code.
+    when
+        largest_of('whole', form, number) < 1000
+        and min(as_thousands(form, number)) < 2 * largest_of('whole', form, number)
+        and (
+            min(if(form = 'whole' and abs(number) >= 100, abs(number), null))
+            < largest_of('whole', form, number)
+            or min(as_thousands(form, number)) = max(as_thousands(form, number))
+        )
+        then if(bool_or(form = '1,200'), '.', ',')
+    -- Scores as programs print them, beside whole numbers of their own size at most: 1.200, 3.
+    when
+        largest_of('1.200', form, number) <= 100
+        and coalesce(largest_of('whole', form, number), 0)
+        < least(100, 10 * largest_of('1.200', form, number))
+        then '.'
+end;
+
 -- A finite number, its digits grouped in threes or not; else NULL. `mark` is the decimal mark to
--- assume where the number does not show its own.
+-- assume where the number does not show its own. U+2212 is the typeset minus.
 create macro number_in(words, mark) as case
     when regexp_matches(words, '^-?[0-9]+$') then try_cast(words as double)
     when
         regexp_matches(stripped(words), concat(
-            '^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+|[1-9][0-9]?[0-9]?((,[0-9]{3})+(\.[0-9]*)?',
+            '^[+\x{2212}-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+|[1-9][0-9]?[0-9]?((,[0-9]{3})+(\.[0-9]*)?',
             '|(\.[0-9]{3})+(,[0-9]*)?|([ ''\x{a0}\x{202f}][0-9]{3})+([.,][0-9]*)?))',
-            '([eE][+-]?[0-9][0-9]?)?$'
+            '([eE][+\x{2212}-]?[0-9][0-9]?)?$'
         ))
-        then try_cast(replace(regexp_replace(
+        then try_cast(replace(replace(regexp_replace(
             replace(words, if(coalesce(decimal_mark(words), mark) = ',', '.', ','), ''),
             '[\s''\x{a0}\x{202f}]', '', 'g'
-        ), ',', '.') as double)
+        ), ',', '.'), '−', '-') as double)
 end;
 
 create macro as_number(words) as number_in(words, '.');

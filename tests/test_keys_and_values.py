@@ -163,6 +163,44 @@ def test_a_thousands_separator_is_no_decimal_mark(study, cells, keys, numbers):
         )
 
 
+GOLD_NUMBERS = "select list(label::double order by item_id) from gold_labels"
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [("950 1_200 12_500 300", [950, 1200, 12500, 300]), ("1_200 3_450 0_875 2_000 3", [1.2, 3.45, 0.875, 2, 3]),
+     ("950 300 1_200 2_5", [950, 300, 1.2, 2.5]), ("−1_200 −3 −0_125 1e−2", [-1.2, -3, -0.125, 0.01]),
+     ("100 99_125 87_375 100", None), ("250 300 120_500", None), ("1_200 5 12 45", None), ("125_000 250_000", None),
+     ("1_200 3_450 999", None), ("950 300 1_200 4000", None), ("1_200 0.5 0,5", None), ("950 300 1.200 1,300", None)],
+)  # fmt: skip
+def test_a_point_and_a_comma_need_the_same_evidence(study, mark, cells, numbers):
+    study.scale([], "interval").gold(cells.replace("_", mark).split())
+    if numbers is None:
+        with pytest.raises(InputError, match="gold.csv, line.*decimal_mark"):
+            study.load()
+    else:
+        assert one(study.load(), GOLD_NUMBERS) == numbers
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys", "numbers"),
+    [("1.200 3.450 2.000", {}, [1.2, 3.45, 2]), ("1.200 3.450 5 0", {}, [1.2, 3.45, 5, 0]), ("87.375 100.000 90", {}, [87.375, 100, 90]),
+     ("1.200 999", {"missing": ["999"]}, [1.2]), ("100 99.125", {"decimal_mark": "."}, [100, 99.125]),
+     ("1.200 3.450", {"decimal_mark": ","}, [1200, 3450])],
+)  # fmt: skip
+def test_scores_with_three_decimals_load(study, cells, keys, numbers):
+    built = study.scale([], "ratio").gold(cells.split(), **keys).load()
+    assert one(built, GOLD_NUMBERS) == numbers
+
+
+def test_a_scorers_numbers_are_read_by_their_column(study):
+    outputs = [{"item_id": n, "x": x} for n, x in enumerate(["−300", "950", "1.000", "1.200"])]
+    built = study.gold(["no", "no", "yes", "yes"]).add("scorers", outputs, scorers="x").load()
+    means = "select gold, avg(mean_output) from scorer_counts group by gold"
+    assert keyed(built, means) == {"no": 325, "yes": 1100}
+
+
 @pytest.mark.parametrize(
     ("cells", "n_votes"),
     [

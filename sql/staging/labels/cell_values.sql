@@ -60,23 +60,31 @@ written_values as (
     from cell_parts
 ),
 
--- "1,200" is read by the decimal mark that its column shows elsewhere. Beside whole numbers in the
--- hundreds, its comma groups thousands.
-marked_values as (
-    select
-        v.*,
-        coalesce(
-            s.decimal_mark,
-            min(if(v.plain_number is null, null, decimal_mark(v.written))) over same_column,
-            max(if(regexp_matches(v.written, '^-?[0-9]{3}$'), '.', null)) over same_column
-        ) as mark
-    from written_values as v
-    inner join sources as s using (source_no)
-    window same_column as (partition by v.source_no, v.question_no)
+formed_values as (
+    select *, if(plain_number is null, null, number_form(written)) as form from written_values
+),
+
+-- "1,200" and "1.200" are read by the rest of their column, less its codes for a missing value.
+column_marks as (
+    select v.source_no, v.question_no, column_mark(v.form, v.plain_number) as mark
+    from formed_values as v
+    left join declared_texts as d using (source_no, question_no, value_key)
+    where v.form is not null and not coalesce(d.is_missing, false)
+    group by v.source_no, v.question_no
 ),
 
 read_values as (
-    select *, number_in(written, coalesce(mark, '.')) as number from marked_values
+    select
+        v.*,
+        v.form in ('1,200', '1.200') and coalesce(s.decimal_mark, m.mark) is null as is_unsettled,
+        case
+            when v.form in ('1,200', '1.200') and coalesce(s.decimal_mark, m.mark) = ','
+                then number_in(v.written, ',')
+            else v.plain_number
+        end as number
+    from formed_values as v
+    inner join sources as s on v.source_no = s.source_no
+    left join column_marks as m on v.source_no = m.source_no and v.question_no = m.question_no
 )
 
 select
@@ -86,10 +94,7 @@ select
     coalesce(not d.is_missing and d.label is null, false) as is_unscored,
     case
         when d.value_key is not null then if(d.is_missing is null, 'class or gap', null)
-        when
-            q.is_open and q.scale != 'nominal' and v.mark is null and v.number is not null
-            and contains(v.written, ',')
-            then 'thousands or decimals'
+        when q.is_open and q.scale != 'nominal' and v.is_unsettled then 'thousands or decimals'
     end as ambiguity,
     case
         when v.n_values > 1 and q.separator is null then null

@@ -12,7 +12,7 @@ select
                     'give this file `missing = ["', v.written, '"]`'
                 )
         else concat(
-            '"', v.written, '" could have a decimal comma or a thousands separator. ',
+            '"', v.written, '" could have a decimal mark or a thousands separator. ',
             'Give this file `decimal_mark = ","` or `"."`'
         )
     end as message
