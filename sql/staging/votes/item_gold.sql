@@ -1,5 +1,5 @@
 -- What is each item's gold label? Without a gold file it is the majority, and a tie has none.
--- Row: one item and task with a gold label.
+-- Row: one item and task with a gold label. Continuous tasks have no classes to count, so no rows.
 select v.task_no, v.item_no, v.combination_no, v.gold_no
 from item_votes as v
 inner join tasks as t using (task_no)
