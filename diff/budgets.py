@@ -30,6 +30,22 @@ def parse_budget(text: str) -> Budget:
     return Budget(text, kind, where, int(found[4]))
 
 
+def _items_in(connection: Connection, named: str) -> str:
+    """SQL for the items of DIMENSION=SLICE, however either version spells the slice."""
+    dimension, _, value = named.partition("=")
+    slices = "(from old.slices union from new.slices)"
+    spellings = f"""
+        select dimension, slice from {slices}
+        where lower(dimension) = lower({literal(dimension)})
+            and parts_key(slice, '*') = parts_key({literal(value)}, '*')"""
+    if not column(connection, spellings):
+        names = f"select distinct concat(dimension, '=', slice) from {slices} order by 1"
+        raise InputError(unknown("slice", named, column(connection, names)))
+    return f"""
+        select item_id from (from old.matched_item_slices union all from new.matched_item_slices)
+        semi join ({spellings}) using (dimension, slice)"""
+
+
 def n_spent(connection: Connection, budget: Budget) -> int:
     """Changes of the budget's kind, on items that are in its slice in either version."""
     gone = column(connection, "select task from old.tasks anti join new.tasks using (task)")
@@ -37,15 +53,5 @@ def n_spent(connection: Connection, budget: Budget) -> int:
         raise InputError(
             f"{budget.text} cannot be checked: the new version has no task {gone[0]!r}"
         )
-    where, name = "", "concat(dimension, '=', slice)"
-    if budget.slice:
-        slices = column(
-            connection,
-            f"select distinct {name} from (from old.slices union from new.slices) order by 1",
-        )
-        if budget.slice.lower() not in map(str.lower, slices):
-            raise InputError(unknown("slice", budget.slice, slices))
-        where = f"""where item_id in (
-            select item_id from (from old.item_slices union all from new.item_slices)
-            where lower({name}) = lower({literal(budget.slice)}))"""
+    where = f"where item_id in ({_items_in(connection, budget.slice)})" if budget.slice else ""
     return one_row(connection, f"select count(*) from _{budget.kind} {where}")[0]

@@ -13,6 +13,7 @@ from ..warehouse.rows import column, one_row
 from ..warehouse.sessions import Connection
 from ..warehouse.upgrade import overlay
 from .budgets import Budget, n_spent
+from .ids import match_ids, spelt_as_after
 from .kinds import OTHER_CHANGES, OTHER_FACTS, ROW_CHANGES, SECTION_CHANGES, SIDES
 from .tables import make_fact_changes, make_row_changes, query
 
@@ -20,6 +21,7 @@ NEW_FINDINGS = ("new", "first checked", "grew")
 VERSIONS = (
     "select distinct split_part(definitions, '-', 1) from (from old.release union from new.release)"
 )
+NEEDS_ROWS = (*ROW_CHANGES, "inputs_changed", "columns_changed", "ids_respelt")
 VALUES = ("columns", "licence", "rates", "floors", "agreement")
 
 
@@ -79,11 +81,13 @@ def _movement(before: Finding, after: Finding) -> str | None:
     return "changed" if has_moved or lost or before.severity != after.severity else None
 
 
-def _findings(old: Path, new: Path, has_same_inputs: bool) -> Iterator[Change]:
+def _findings(old: Path, new: Path, has_same_inputs: bool, is_respelt: bool) -> Iterator[Change]:
     sides = []
     for path in (old, new):
         with reading(warehouse=path) as connection:
             sides.append(validate(connection, checks_inputs=False))
+    if is_respelt:
+        sides[0] = spelt_as_after(*sides)
     # On the same files, a check that only one side's format allows has found nothing new.
     lacking = {f.check_id for side in sides for f in side if LOAD_AGAIN in f.message}
     ignored = lacking if has_same_inputs else set()
@@ -126,11 +130,12 @@ def compare(
             connection.execute(f"attach ':memory:' as {side}")
             overlay(connection, f"{side}_file", side, is_alone=False)
         engines = column(connection, "select engine from (from old.release union from new.release)")
+        match_ids(connection)
         changes, kinds = [], OTHER_CHANGES
         if "spark" not in engines:
             make_row_changes(connection)
             kinds = ROW_CHANGES + kinds
-        elif any(b.kind in (*ROW_CHANGES, "inputs_changed", "columns_changed") for b in budgets):
+        elif any(b.kind in NEEDS_ROWS for b in budgets):
             raise InputError("a budget on rows cannot be checked: the rows stayed in the cluster")
         else:
             changes = [
@@ -143,7 +148,8 @@ def compare(
         changes += [change for section in VALUES for change in _moved(connection, section)]
         spent = {budget: n_spent(connection, budget) for budget in budgets if budget.kind in kinds}
         is_upgrade = len(column(connection, VERSIONS)) > 1
-    changes += _findings(old, new, has_same_inputs=not inputs)
+    is_respelt = any(change.change == "respelt" for change in changes)
+    changes += _findings(old, new, has_same_inputs=not inputs, is_respelt=is_respelt)
     if is_upgrade and changes:
         # Versions may read one file differently, and that is no change in the data.
         if not inputs and "spark" not in engines:

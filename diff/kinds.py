@@ -18,7 +18,7 @@ ROW_CHANGES = (
     *(f"{facts}_{way}" for facts in ("annotations", *ITEM_FACTS) for way in WAYS),
     "cells_changed",
 )
-OTHER_CHANGES = tuple(f"{facts}_{way}" for facts in OTHER_FACTS for way in WAYS)
+OTHER_CHANGES = (*(f"{facts}_{way}" for facts in OTHER_FACTS for way in WAYS), "ids_respelt")
 # Each of these counts every line of one section.
 SECTION_CHANGES = {f"{section}_changed": section for section in ("inputs", "columns", "licence")}
 KINDS = (*ROW_CHANGES, *OTHER_CHANGES, *SECTION_CHANGES, "new_findings")

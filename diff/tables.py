@@ -28,6 +28,17 @@ def make_fact_changes(connection: Connection, facts: str) -> None:
         connection.execute(f"create temp view _{facts}_{way} as from _{facts} where {condition}")
 
 
+def _is_id_column(connection: Connection, table: str, name: str, key: str) -> bool:
+    """Whether the column is the file's own for an id or a part of one, in both versions."""
+    cell = f"concat('|', parts_key({identifier(name)}::varchar, '|'), '|')"
+    ids = f"concat('|', parts_key(concat_ws('|', {key}), '|'), '|')"
+    is_other = f"is_filled(item_id) and not contains({ids}, {cell})"
+    return not any(
+        column(connection, f"select 1 from {side}.{table} where {is_other} limit 1")
+        for side in SIDES
+    )
+
+
 def _changed_cells(connection: Connection, table: str) -> str:
     """The cells that no other kind covers. They may hold text, so their values are not shown."""
     old, new = (column(connection, f"describe {side}.{table}") for side in SIDES)
@@ -38,9 +49,12 @@ def _changed_cells(connection: Connection, table: str) -> str:
     shared = [name for name in old if name in new]
     keys = [name for name in shared if name in KEYS[table]]
     others = [n for n in shared if n not in keys and fold(n) not in old_covered & new_covered]
+    key = ", ".join(keys)
+    if column(connection, "select 1 from _spellings limit 1"):
+        # The ids' own columns would repeat each respelling as a changed cell.
+        others = [name for name in others if not _is_id_column(connection, table, name, key)]
     if not others:
         return NO_CHANGES
-    key = ", ".join(keys)
     sums = ", ".join(f"sum(hash(nullif({identifier(name)}::varchar, '')))" for name in others)
     grouped = f"select {key}, count(*) as n_rows, [{sums}] as sums from"
     return f"""
@@ -48,8 +62,8 @@ def _changed_cells(connection: Connection, table: str) -> str:
         from (
             select {key}, unnest([{literals(f"{table}.{name}" for name in others)}]) as name,
                 unnest(o.sums) != unnest(n.sums) as does_differ
-            from ({grouped} old.{table} group by {key}) as o
-            inner join ({grouped} new.{table} group by {key}) as n using ({key}, n_rows)
+            from ({grouped} old.matched_{table} group by {key}) as o
+            inner join ({grouped} new.matched_{table} group by {key}) as n using ({key}, n_rows)
             where o.sums != n.sums
         )
         where does_differ"""

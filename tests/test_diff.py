@@ -102,3 +102,82 @@ def test_a_reworded_finding_has_not_changed(study, cli):
         for table in ("fault_counts", "fault_examples", "sources"):
             connection.execute(f"update {table} set file = 'worded otherwise'")
     assert cli("diff", "old.db", "new.db").out == "Nothing changed.\n"
+
+
+def counts(cli):
+    found = cli("diff", "old.db", "new.db", "--format", "json").json
+    return {row["subject"]: row["new"] for row in found if row["change"] == "count"}
+
+
+@pytest.mark.parametrize("scale", ["ratio", "interval"])
+def test_numbers_without_labels_are_compared(study, cli, scale):
+    study.scale([], scale, name="size", column="label")
+    for db, gold, rated, said in (
+        ("old.db", ["1.5", "2.5", "3", "4", ""], ["1", "2.0"], ["0.50", "1.000", "1.000.000", "7"]),
+        ("new.db", ["1.50", "2.6", "abc", "", "5"], ["1.1", "2"], ["0.5", "1", "1e6", "7"]),
+    ):
+        study.manifest.pop("predictions", None)
+        answers = [{"item_id": n, "label": x} for n, x in enumerate(said)]
+        study.gold(gold).rated(A=rated).add("predictions", answers, decimal_mark=",").load(db=db)
+    assert counts(cli) == {
+        "labels_flipped": 2, "labels_removed": 2, "labels_added": 1, "annotations_changed": 1, "predictions_changed": 1,
+    }  # fmt: skip
+
+
+def load_spelt(study, db, item, annotator, system, part, word="no"):
+    """A release with findings, whose first item has `word` in every file."""
+    labels = [word, *["yes", "no"] * 15, "?"]
+    rows = [{"id": item.format(n), "label": x, "note": x} for n, x in enumerate(labels)]
+    for section in ("predictions", "results"):
+        study.manifest.pop(section, None)
+    gold = [row | {"part": part, "text": f"{n} {row['label']}"} for n, row in enumerate(rows)]
+    study.add("gold", gold, item="id", slices="part", text="text")
+    marks = [row | {"annotator": who} for row in rows for who in (annotator, "Cy")]
+    study.add("annotations", marks, item="id")
+    said = [row | {"system": system, "score": len(row["label"])} for row in rows]
+    study.add("predictions", said, item="id")
+    study.add("results", f"system,accuracy\n{system},0.{len(word)}0\n").load(db=db)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(("q{}", "ann", "gpt", "test"), ("Q{} ", "Ann", "GPT", "Test")),
+     (("{}", "7", "big model", "1"), ("{}.0", "7.0", "big  model", "1.0"))],
+)  # fmt: skip
+def test_a_respelling_is_no_change_and_hides_none(study, cli, old, new):
+    load_spelt(study, "old.db", *old)
+    load_spelt(study, "new.db", *new)
+    found = cli("diff", "old.db", "new.db", "--format", "json").json
+    assert {row["section"] for row in found} == {"summary", "ids", "inputs"}
+    assert counts(cli) == {"ids_respelt": 35}
+    load_spelt(study, "new.db", *new, word="yes")
+    assert counts(cli) == {
+        "ids_respelt": 35, "labels_flipped": 1, "annotations_changed": 2, "predictions_changed": 1, "outputs_changed": 1,
+        "printed_scores_changed": 1, "texts_changed": 1, "cells_changed": 3,
+    }  # fmt: skip
+    budgets = [f"labels_flipped[part={spelt[-1]}]" for spelt in (old, new)]
+    assert spent(cli, *budgets, "ids_respelt") == [1, 1, 35]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("aB,yes Ab,no", "Ab,no aB,yes", {}), ("aB,yes Ab,no", "aB,no Ab,yes", {"labels_flipped": 2}),
+     ("aB,yes Ab,no", "Ab,no", {"items_removed": 1}), ("aB,yes", "AB,no aB,yes", {"items_added": 1}),
+     ("aB,yes Ab,no", "AB,yes aB,yes", {"ids_respelt": 1, "labels_flipped": 1}),
+     ("aB,yes Ab,no", "ab,yes AB,yes", {"ids_respelt": 2, "labels_flipped": 1})],
+)  # fmt: skip
+def test_items_that_are_spelt_alike_stay_apart(study, cli, old, new, expected):
+    for db, lines in (("old.db", old), ("new.db", new)):
+        study.add("gold", "\n".join(["item_id,label", *lines.split()])).load(db=db)
+    assert counts(cli) == expected
+
+
+@pytest.mark.parametrize("has_gold", [True, False])
+def test_a_file_that_spells_an_item_its_own_way_is_matched(study, cli, has_gold):
+    if has_gold:
+        study.add("gold", "item_id,label\nq1,yes\n")
+    for db, first, second, word in (("old.db", "q1", "Q1", "no"), ("new.db", "q1", "q1", "yes")):
+        study.manifest.pop("predictions", None)
+        study.add("annotations", f"item_id,annotator,label\n{first},A,yes\n{second},B,yes\n")
+        study.add("predictions", f"item_id,label\n{first},{word}\n").load(db=db)
+    assert counts(cli) == {"predictions_changed": 1} | ({} if has_gold else {"ids_respelt": 1})

@@ -1,8 +1,8 @@
 -- Which ratings differ? Those without an annotator can only be added or removed.
 with signed_ratings as (
-    select task, item_id, annotator, label, -1 as side from old.ratings
+    select task, item_id, annotator, label, -1 as side from old.matched_ratings
     union all
-    select task, item_id, annotator, label, 1 as side from new.ratings
+    select task, item_id, annotator, label, 1 as side from new.matched_ratings
 ),
 
 differing as (

@@ -6,7 +6,7 @@ from licences
 group by scope, place
 union all
 select
-    concat('access: ', dimension, '=', slice) as subject,
+    concat('access: ', dimension, '=', matched_slice(dimension, slice)) as subject,
     string_agg(access, ', ' order by access) as value
 from access_terms
-group by dimension, slice
+group by subject
