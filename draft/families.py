@@ -83,10 +83,13 @@ def _belong_together(sheet: Sheet, other: Sheet) -> bool:
     )
     if _is_same_split_set(sheet, other):
         return ours == theirs or is_close
-    is_alike = ours == theirs or (is_close and _stem(sheet) == _stem(other))
+    is_same_stem = _stem(sheet) == _stem(other)
+    is_batch = "export" in sheet.keys or (is_same_stem and any(map(names.is_person, sheet.columns)))
+    is_alike = ours == theirs or (is_close and is_same_stem)
+    is_alike = is_alike or (is_batch and len(ours ^ theirs) < len(ours & theirs) / 2)
     if not is_alike or _place(sheet) != _place(other):
         return False
-    if "export" in sheet.keys:
+    if is_batch:
         return True
     return _kinds(sheet) == _kinds(other) and _has_same_labels(sheet, other)
 
@@ -107,7 +110,10 @@ def _telling_columns(sheet: Sheet) -> list[str]:
 def _row_hashes(sheet: Sheet, columns: list[str]) -> np.ndarray:
     # Copies in two formats spell numbers and gaps differently.
     own = [name for name in columns if fold(name) in map(fold, sheet.columns)][:30]
-    cells = (f"coalesce(label_key(left({identifier(name)}, 200)), '')" for name in own)
+    cells = (
+        f"coalesce(try_cast({n} as double)::varchar, lower(left({n}, 200)), '')"
+        for n in map(identifier, own)
+    )
     rows = f"select hash(0, {', '.join(cells)}) from {sheet.sql} limit {MAX_COMPARED_ROWS}"
     return np.unique(np.array(column(sheet.connection, rows), dtype=np.uint64))
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..text import first_few
 from . import names
 from .bundles import answered_labels, with_bundles
 from .columns import Column, plain
@@ -71,6 +72,16 @@ def _files_overlap(profile: Profile) -> bool:
     return profile.n_keys(*texts) < 0.7 * profile.n_keys(*texts, *profile.file_key)
 
 
+def _file_of_class(profile: Profile) -> str | None:
+    """Where texts have no label, and their files or folders are named as classes are."""
+    for made in profile.file_key if any(column.is_text for column in profile.own) else ():
+        if len(files := profile[made].values) <= 6 and all(
+            names.has(file, names.CLASS) for file in files
+        ):
+            return made
+    return None
+
+
 def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Reading]:
     """`title` is what the release calls itself, which often names its task."""
     if not answers.fit(profile) or (answers.annotator and not answers.has_no_annotator):
@@ -80,6 +91,11 @@ def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Re
     if answers.label:
         if labels := answered_labels(candidates, profile, answers):
             yield Reading(profile, key, labels)
+        return
+    if not any(names.label_rank(c.name) <= 2 for c in candidates) and (
+        made := _file_of_class(profile)
+    ):
+        yield Reading(profile, key, [profile[made]])
         return
     if not candidates:
         return
@@ -95,16 +111,17 @@ def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Re
     is_settled = rank <= 1 or (
         len(chosen) == 1 and (rank == 2 or in_title or is_all_there_is or is_nameless)
     )
+    is_scored = names.has(chosen[0].name, names.SUBJECT) and names.has(chosen[0].name, names.ANSWER)
     reading = Reading(profile, key, tied if rank <= 1 else chosen[:1])
     reading.is_strong = (
         rank <= 1
-        or (rank == 2 and (has_text or (len(chosen) == 1 and chosen[0].is_discrete)))
+        or (rank == 2 and (has_text or (len(chosen) == 1 and (chosen[0].is_discrete or is_scored))))
         or (has_text and bool(is_settled))
     )
     if not is_settled:
         listed = [*chosen, *(column for column in candidates if column not in chosen)]
         reading.ask = Ask(
-            f"Which column of {profile.sheet.name} holds the labels?",
+            f"Which column of {first_few(list(profile.sheet.files), 2)} holds the labels?",
             [(described(column), {"label": (column.name,)}) for column in listed[:MAX_CANDIDATES]],
         )
     elif _files_overlap(profile) and not answers.has_no_annotator:
@@ -150,6 +167,8 @@ def as_gold(
         or not column.could_be_labels
     ):
         return None
+    if column.separator and labels.separator not in (None, column.separator):
+        return None
     golds, codes = [gold and plain(gold) for gold in golds], {}
     is_within = len(column.vocabulary - labels.vocabulary) <= max(
         1, len(labels.vocabulary) / 4
@@ -184,7 +203,7 @@ def gold_beside(reading: Reading) -> Gold | None:
     profile = reading.profile
     if profile.sheet.keys.get("export") in ("label-studio", "prodigy"):
         return None
-    taken = {*reading.item, *reading.sources, *(c.name for c in reading.labels)}
+    taken = {*reading.item, *(reading.sources or (c.name for c in reading.labels))}
     own = [
         c
         for c in profile.own

@@ -25,13 +25,16 @@ def is_mapping(name: str) -> bool:
     return bool(MAPPING.fullmatch(PurePosixPath(name.lower()).name))
 
 
+def is_hidden(name: str) -> bool:
+    """Text that must not be shown is read only through --gated-text."""
+    parts = PurePosixPath(name.lower()).parts
+    return any(part.startswith((".", "__macosx")) for part in parts) or "gated" in names.words(name)
+
+
 def is_data(name: str) -> bool:
     path = PurePosixPath(name.lower().removesuffix(".gz"))
     is_table = format_named(name) not in (None, "markdown", "latex") or path.suffix in TEXT_SUFFIXES
-    is_hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
-    # Text that must not be shown is read only through --gated-text.
-    is_gated = "gated" in names.words(name)
-    return is_table and not (is_hidden or is_gated or NOT_DATA.fullmatch(path.name))
+    return is_table and not is_hidden(name) and not NOT_DATA.fullmatch(path.name)
 
 
 def matching(listed: Iterable[str], patterns: Iterable[str]) -> list[str]:

@@ -1,6 +1,9 @@
 """The columns that might say which item a row is about."""
 
+import math
 from itertools import combinations
+
+import numpy as np
 
 from . import names
 from .columns import Column
@@ -40,14 +43,25 @@ def row_key(profile: Profile, answers: Answers) -> Key:
 def rated_texts(profile: Profile, who: str | None) -> list[Column]:
     """The texts that were rated, as against what a rater wrote, or what describes them."""
 
+    ids = [c.name for c in profile.own if who and c.uniqueness < 0.6 and _is_id_of_item((c.name,))]
+    ids = [name for name in ids if profile.uniqueness(name, who or "") > 0.9]
+    has_systems = any(names.has(c.name, names.SYSTEM) and len(c.values) > 1 for c in profile.own)
+
     def is_raters_own(text: Column) -> bool:
+        # Within an item, what raters write is often theirs alone; what they are shown is shared.
+        for name in () if has_systems else ids[:1]:
+            sizes = np.bincount(profile.key(name, text.name))
+            if np.mean(sizes == 1) > 0.3 and constancy(text.codes, profile.key(name)) < 0.5:
+                return True
         is_comment = names.has(text.name, names.PERSON, frozenset({"comment", "answer"}))
         if names.has(names.leaf(text.name), names.REMARK) or (is_comment and text.uniqueness > 0.8):
             return True
         is_as_few = bool(who) and len(text.values) <= len(profile[who].values)
         return is_as_few and constancy(text.codes, profile[who or ""].codes) > 0.98
 
-    return [c for c in profile.own if c.is_text and c.fill > 0.9 and not is_raters_own(c)]
+    own = [c for c in profile.own if c.is_text and c.fill > 0.9]
+    # A column that mostly says "none" is one that raters may fill in.
+    return [c for c in own if c.counts.max() < 0.3 * c.n_filled and not is_raters_own(c)]
 
 
 def key_parts(profile: Profile, who: str | None, answers: Answers) -> list[str]:
@@ -93,6 +107,11 @@ def rating_keys(profile: Profile, who: str, answers: Answers) -> list[Key]:
         return min((constancy(text.codes, profile.key(*key)) for text in contents), default=1)
 
     def fits(key: Key, least: float) -> bool:
+        if (
+            math.prod(len(profile[name].values) + 1 for name in (*key, who))
+            < least * profile.n_rows / 3
+        ):
+            return False
         is_rated_once = profile.uniqueness(*key, who) >= least
         return is_rated_once and profile.uniqueness(*key) < 0.97 and constancy_of_texts(key) >= 0.9
 
@@ -100,7 +119,11 @@ def rating_keys(profile: Profile, who: str, answers: Answers) -> list[Key]:
     found = [key for key in combinations(parts, 1) if fits(key, 0.9)]
     others = [name for name in parts if (name,) not in found]
     wholes = [*((name, *texts) for name in others if names.is_id(name)), texts] if texts[1:] else []
-    for keys in (combinations(others, 2), combinations(others, 3), wholes):
+    if found and all(profile[name].is_text for (name,) in found):
+        # Two systems may give one text, so ids that tell them apart come first.
+        ids = [name for name in others if names.is_id(name) or names.is_system(name)]
+        found += [key for key in combinations(ids, 2) if fits(key, 0.97)]
+    for keys in (combinations(others, 2), combinations(others[:7], 3), wholes):
         is_settled = any(constancy_of_texts(key) > 0.995 for key in found)
         # A place in a stack is as unique as an id, so the pairs must be tried beside it.
         if not is_settled or all(key[0].endswith("._key") for key in found):

@@ -65,7 +65,7 @@ def rating_columns(profile: Profile, item: Key, who: str | None, answers: Answer
     varying = [column for column in candidates if constancies[column] < most]
     if tool == "label-studio":
         varying = [c for c in candidates if c in varying or is_surely_an_answer(c.name)]
-    elif not varying:
+    if not varying:
         # Annotators may agree on everything, and then only a name can tell.
         varying = [
             c

@@ -30,6 +30,8 @@ SUBJECT = _set("""sentiment emotion stance hate hateful hs toxic toxicity sarcas
     similarity relatedness acceptability acceptable humor humour bias subjectivity sexist sexism
     misogyny misogynous politeness formality veracity factuality factual relevance relevant
     paraphrase duplicate metaphor subtask""")
+CLASS = _set("""pos neg positive negative neutral spam ham fake real true false truthful deceptive
+    subj obj subjective objective clickbait""")
 KIND = _set("category categories target topic type tag tags y")
 SYSTEM = _set("""model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta
     llm svm baseline classifier auto automatic""")
@@ -137,7 +139,12 @@ def label_rank(name: str) -> int:
     own = leaf(name)
     if only(own, LABEL, GOLD, frozenset({"ground"})):
         return 0
-    if has(own, LABEL) or has(own, GOLD - {"true", "hard", "correct"}):
+    if (
+        has(own, LABEL)
+        or only(own, frozenset({"human"}), ANSWER, AVERAGE)
+        and has(own, frozenset({"human"}))
+        or has(own, GOLD - {"true", "hard", "correct"})
+    ):
         return 1
     if has(own, SUBJECT) or has(name, ANSWER) or words(own)[:1] == ("is",):
         return 2

@@ -45,7 +45,11 @@ def people(profile: Profile) -> Iterator[Person]:
     """The likeliest first."""
     if tool := profile.sheet.keys.get("export"):
         name = EXPORT_DEFAULTS[tool].get("annotator", "annotations.annotator")
-        yield from [Person(name, is_named=True)] if name in profile.columns else []
+        if name in profile.columns and (len(profile[name].values) > 1 or not profile.file_key):
+            yield Person(name, is_named=True)
+        else:
+            # Each annotator is user 1 of their own copy of the tool.
+            yield from (Person(made, is_named=True) for made in profile.file_key[:1])
         return
     own = [c for c in profile.own if c.fill > 0.5 and len(c.values) > 1]
     own = [c for c in own if not (c.is_text or c.is_time or c.nested or c.separator)]

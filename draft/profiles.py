@@ -44,6 +44,7 @@ class Sheet:
     sql: str
     columns: list[str]
     n_rows: int
+    repeats_its_header: bool = False
 
     @property
     def name(self) -> str:

@@ -52,7 +52,9 @@ def _gold(base: Profile, exploded: list[Profile], answers: Answers, title: str) 
         if any(column.is_text and profile.is_inner(column.name) for column in profile.own):
             inner = gold_readings(profile, answers, title)
             found += [reading for reading in inner if profile.is_inner(reading.labels[0].name)]
-    return max(found, key=lambda reading: reading.is_strong, default=None)
+    # Labels that lie in each record of a list belong to those records.
+    inner = [r for r in found[1:] if r.profile.is_inner(found[0].labels[0].name)]
+    return max([*inner, *found], key=lambda reading: reading.is_strong, default=None)
 
 
 def _outweighs(rated: Reading, gold: Reading | None) -> bool:

@@ -163,7 +163,12 @@ def _is_keyed_by_people(column: Column) -> bool:
 def _may_hold_rows(column: Column) -> bool:
     """Whether its elements might be ratings or items, rather than one item's set of labels."""
     if column.nested is dict:
-        return _is_keyed_by_people(column)
+        # An object of like records, such as one for each system, is a list with names.
+        layouts = {
+            frozenset(x) if isinstance(x, dict) else None for own in column.lists[:50] for x in own
+        }
+        is_of_records = len(layouts) == 1 and None not in layouts and len(column.lists[0]) > 1
+        return is_of_records or _is_keyed_by_people(column)
     if not (column.nested or column.separator) or names.has(
         names.leaf(column.name), names.SEQUENCE
     ):

@@ -27,7 +27,7 @@ def _best_key(readings: list[Reading]) -> Reading:
         has_gaps, n_texts = any(c.fill < 0.99 for c in own), sum(c.is_text for c in own)
         # A HITId or a row number holds only within one batch or file.
         is_local = any(re.fullmatch(r"HITId|Unnamed: 0|_row", name) for name in reading.item)
-        return has_gaps, len(own), -n_ids, n_texts, is_local, -reading.n_items
+        return has_gaps, n_texts > 0, len(own), -n_ids, n_texts, is_local, -reading.n_items
 
     return min((r for r in readings if r.concord.best >= best - 0.03), key=rank)
 
@@ -108,7 +108,9 @@ def _keys_for(profile: Profile, who: str, answers: Answers) -> list[Key]:
     tool = profile.sheet.keys.get("export")
     own = [(EXPORT_DEFAULTS[tool]["item"],)] if tool and "stack" not in profile.shape else []
     own = [key for key in own if key[0] in profile.columns]
-    return own if own and tool != "mturk" else rating_keys(profile, who, answers) or own
+    # Each project, and each batch, numbers its own items.
+    is_one_project = tool == "prodigy" or (tool == "label-studio" and not profile.file_key)
+    return own if own and is_one_project else rating_keys(profile, who, answers) or own
 
 
 def long_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
@@ -125,6 +127,8 @@ def long_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         ]
         if found and (reading := _judged(_best_key(found), who, answers)):
             yield reading
+            if not reading.doubts:
+                return
 
 
 def _is_anonymous_allowed(profile: Profile, answers: Answers) -> bool:
@@ -172,11 +176,16 @@ def repeated_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         )
         if not names.has(c.name, names.REMARK)
     ] + [profile[name] for name in profile.file_key]
+    own_ids = (c for c in profile.own if c.uniqueness > 0.98 and names.is_id(c.name))
+    if not given and any(names.has(column.name, names.ITEM) for column in own_ids):
+        return
     for key in (key for key in keys if profile.uniqueness(*key) < (0.95 if given else 0.6)):
         labels = rating_columns(profile, key, None, answers)
         reading = Reading(profile, key, labels, {"anonymous": True})
         is_one_item = given or all(map(reading.describes_item, design))
         if labels and is_one_item and reading.concord.is_above_chance and reading.concord.best < 1:
+            if not given and not any(column.is_text for column in design):
+                reading.doubts["item"] = "rows with one id are taken for ratings of one item"
             yield reading
             return
 
@@ -193,7 +202,9 @@ def survey_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     named += [
         c
         for c in own
-        if c.uniqueness > 0.9 and names.looks_like_people(c.values) and (c.name == "_key" or not names.is_id(c.name))
+        if c.uniqueness > 0.9
+        and names.looks_like_people(c.values)
+        and (c.name == "_key" or not names.is_id(c.name))
     ]
     named = [column for column in named if len(column.values) > 1]
     is_form = any(column.is_time for column in own)

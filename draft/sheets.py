@@ -38,7 +38,10 @@ def stored(reader: Reader, name: str, keys: dict[str, Any], wanted: tuple[str, .
         select {"".join(f"{identifier(column)}, " for column in own)} {literal(path.stem)} as _file,
             {literal(path.parent)} as _folder, cast(rowid + 1 as varchar) as _row
         from {table.sql})"""
-    return Sheet(reader.connection, {name: None}, keys, sql, [*own, *MADE], table.n_rows)
+    sheet = Sheet(reader.connection, {name: None}, keys, sql, [*own, *MADE], table.n_rows)
+    repeats = f"from ({table.dropped}) where outcome = 'repeated header'"
+    sheet.repeats_its_header = bool(table.dropped and reader.count(repeats))
+    return sheet
 
 
 def _form(value: str) -> str:
@@ -73,7 +76,11 @@ def _header_is_data(sheet: Sheet, top: Profile) -> bool:
         cell = "" if name == f"column_{place}" else name.removesuffix(f"_{place}")
         fit = _fit(cell, top[name])
         is_heading = names.only(cell, names.ID, names.ITEM, names.LABEL, names.PERSON, names.TEXT)
-        fits[fit or -is_heading] += 1
+        # Rows that equal the first were dropped as its repeats, so its values look new.
+        is_dropped = sheet.repeats_its_header and not is_heading and top[name].numbers is None
+        fits[
+            1 if is_dropped and len(own) <= 3 and names.label_rank(cell) > 1 else fit or -is_heading
+        ] += 1
     if len(own) == 1 and not fits[-1]:
         return True
     is_counted_off = own == [str(number) for number in range(len(own))] and len(own) > 2
@@ -112,9 +119,17 @@ def _layouts(reader: Reader, name: str) -> Iterator[dict[str, Any]]:
     # Some corpora open each line with its class, as "__label__2" or "1".
     firsts = {line.split()[0] for line in head}
     is_coded = all(re.fullmatch(r"[+-]?\d\d?|\w*[_:]\w+", first) for first in firsts)
-    if is_coded and len(firsts) <= len(head) / 3 and 1 not in widths:
+    if (
+        is_coded
+        and not any("\t" in line for line in head[:1])
+        and len(firsts) <= len(head) / 3
+        and 1 not in widths
+    ):
         yield {"format": "lines", "header": ["label", "text"]}
-    if not kind or not has_separator:
+    # A table with a broken row is still a table, and its error must be heard.
+    usual = (Counter(line.count(mark) for line in head).most_common(1) for mark in ",\t;|")
+    is_table = any(n_marks and n > 0.9 * len(head) for own in usual for n_marks, n in own)
+    if not is_table and not (kind and has_separator):
         yield {"format": "lines"}
 
 

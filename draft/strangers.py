@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..loaders.files.reader import Reader
+from ..loaders.sources.archives import INSIDE, is_archive
 from ..loaders.sources.release import Release
 from ..text import counted, first_few
 from ..warehouse.catalog import macros
@@ -18,7 +19,7 @@ from . import hub, names, writer
 from .companions import link
 from .datasets import datasets, is_aside
 from .families import families
-from .inventory import format_named, is_data, is_mapping, matching
+from .inventory import format_named, is_data, is_hidden, is_mapping, matching
 from .profiles import Sheet
 from .proposals import best_reading
 from .questions import Asker, which_dataset
@@ -28,7 +29,8 @@ from .sheets import read_sheets
 
 MAX_FILES = 400
 MAX_DOWNLOAD_BYTES = 2 << 30
-ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".7z", ".rar", ".bz2", ".xz")
+PACKING = 3
+"""About how many times smaller an archive is than its text."""
 
 
 class Stranger(NamedTuple):
@@ -41,20 +43,58 @@ class Stranger(NamedTuple):
     """The one file to read, if the user named one."""
 
 
+def _listing(stranger: Stranger) -> dict[str, int]:
+    """The size of each file. Archives are looked into if they hold more than lies outside them."""
+    release, file = stranger.release, stranger.file
+    # A single file may lie in a folder of a great many others.
+    is_lone = file and not release.by_address
+    listing = (
+        {file: release.file(file, "data").stat().st_size} if file and is_lone else release.listing()
+    )
+    patterns = _patterns(stranger, listing)
+    own = matching(listing, patterns) if patterns else list(listing)
+    archives = [name for name in own if is_archive(name) and not is_hidden(name)]
+    n_loose = sum(listing[name] for name in own if is_data(name))
+    if not PACKING * sum(listing[name] for name in archives) > n_loose:
+        archives = []
+    archives += [
+        name
+        for name in listing
+        if is_archive(name) and any(p.startswith(f"{name}/") for p in patterns)
+    ]
+    _refuse_too_much(stranger, archives, listing)
+    release.fetch(archives, stranger.say)
+    for name in archives:
+        try:
+            listing |= release.archive(name, "data").listing()
+        except InputError:
+            if not n_loose:
+                raise
+    return listing
+
+
+def _patterns(stranger: Stranger, listing: dict[str, int]) -> list[str]:
+    """What the user has kept to. A workbook's sheet follows its name, after a #."""
+    given = (
+        [stranger.file]
+        if stranger.file and not stranger.asker.answers.files
+        else stranger.asker.answers.files
+    )
+    return [own if own in listing else own.partition("#")[0] for own in given]
+
+
 def _chosen_files(stranger: Stranger, listing: dict[str, int]) -> list[str]:
-    patterns = [p if p in listing else p.partition("#")[0] for p in stranger.asker.answers.files]
-    if stranger.file and stranger.file in listing:
-        return [stranger.file]
-    for pattern in [stranger.file] if stranger.file else patterns:
+    patterns = _patterns(stranger, listing)
+    for pattern in patterns:
         if not matching(listing, [pattern]):
-            raise InputError(f"--files {pattern}: no such file in {stranger.asker.source}")
+            raise InputError(f"{stranger.asker.source} has no file {pattern}")
     listed = matching(listing, patterns) if patterns else list(listing)
-    found = [name for name in listed if name in patterns or is_data(name)]
+    found = [
+        name for name in listed if is_data(name) or (name in patterns and not is_archive(name))
+    ]
     if not found:
-        packed = [name for name in listed if name.lower().endswith(ARCHIVES)]
-        hint = f". Unpack {first_few(packed, 3)} first" if packed else ""
         raise InputError(
-            f"{stranger.asker.source} has no CSV, TSV, text, JSON, Parquet or xlsx file{hint}"
+            f"{stranger.asker.source} has no CSV, TSV, text, JSON, Parquet or workbook file"
         )
     return sorted(found)
 
@@ -151,13 +191,7 @@ def _main_reading(stranger: Stranger, sheets: list[Sheet], problems: list[str]) 
 
 def _draft(stranger: Stranger, reader: Reader) -> tuple[str, list[str]]:
     release, answers = stranger.release, stranger.asker.answers
-    # A single file may lie in a folder of a great many others.
-    is_lone = stranger.file and not release.by_address
-    listing = (
-        {name: release.file(name, "data").stat().st_size for name in [stranger.file or ""]}
-        if is_lone
-        else release.listing()
-    )
+    listing = _listing(stranger)
     files = _chosen_files(stranger, listing)
     config, stated = None, {}
     chosen = hub.choose_config(release, listing, files)
@@ -167,7 +201,7 @@ def _draft(stranger: Stranger, reader: Reader) -> tuple[str, list[str]]:
         config, stated = chosen
         files = list(stated)
     _refuse_too_much(stranger, files, listing)
-    release.fetch(files, stranger.say)
+    release.fetch([name for name in files if not INSIDE.fullmatch(name)], stranger.say)
     tables = [name for name in files if not is_mapping(name)] or files
     sheets, problems = _read(reader, tables, answers)
     if not sheets:

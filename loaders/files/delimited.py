@@ -49,7 +49,7 @@ def find_dialect(
         width = len(rows[place][1])
         widths = Counter(len(cells) for _, cells in rows[place:] if len(cells) > 1)
         n_regular = max(widths.values(), default=0)
-        choices.append(((score, n_regular, width), separator, rows[place]))
+        choices.append(((score, width > 1, n_regular, width), separator, rows[place]))
     if not choices:
         raise InputError(f"{file.name}: a row is over the limit of {MAX_ROW_BYTES >> 20} MB")
     _, separator, header = max(choices, key=lambda choice: choice[0])

@@ -48,6 +48,8 @@ SUFFIXES = {
     ".pq": "parquet",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
+    ".xls": "xlsx",
+    ".ods": "xlsx",
     ".md": "markdown",
     ".tex": "latex",
 }

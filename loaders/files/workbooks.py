@@ -23,7 +23,9 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> tuple[s
         return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
     def rows_of(book: CalamineWorkbook, name: str) -> list[Row]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(
+            name, load_merged_cells=not file.name.lower().endswith(".ods")
+        )
         grid = [[shown(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)]
         # A cell that is merged downwards holds for each of its rows.
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -32,9 +34,13 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> tuple[s
         return list(enumerate(grid, 1))
 
     try:
-        with zipfile.ZipFile(file.path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                raise InputError(f"{file.name}: over the limit of 2 GB for an unpacked workbook")
+        n_bytes = file.path.stat().st_size
+        # The old .xls format is not packed.
+        if zipfile.is_zipfile(file.path):
+            with zipfile.ZipFile(file.path) as archive:
+                n_bytes = sum(member.file_size for member in archive.infolist())
+        if n_bytes > MAX_WORKBOOK_BYTES:
+            raise InputError(f"{file.name}: over the limit of 2 GB for an unpacked workbook")
         with file.path.open("rb") as binary:
             book = CalamineWorkbook.from_filelike(binary)
         if spec.sheet and spec.sheet not in book.sheet_names:

@@ -12,6 +12,7 @@ from ...manifest.model import Manifest
 from ...manifest.sections import File
 from ...manifest.toml_files import read_toml
 from .addresses import is_address
+from .archives import INSIDE, SUFFIXES, Archive
 from .folders import Located, in_checkout
 from .listings import local_files
 from .snapshots import snapshot_of
@@ -24,7 +25,8 @@ MANIFEST_NAME = "labelaudit.toml"
 DATA_ROLES = ("gold", "items", "annotations")
 DATA_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson"),
-    *(".parquet", ".pq", ".xlsx", ".xlsm", ".gz"),
+    *(".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods", ".gz"),
+    *(Path(f"a{suffix}").suffix for suffix in SUFFIXES),
 }
 
 
@@ -42,6 +44,7 @@ class Release:
     """Each name or pattern of the manifest that found files, with the folder that had them."""
     notes: dict[tuple[str, str], tuple[int, str]] = field(default_factory=dict)
     """For the table `load_notes`: by kind and file, a number of rows and what became of them."""
+    archives: dict[Path, Archive] = field(default_factory=dict)
     by_address: bool = False
     """It was opened by its web address: `home` is not searched, and its own licence is read."""
 
@@ -93,12 +96,20 @@ class Release:
         return self.find(name, role)[0].path
 
     def find(self, name: str, role: str) -> list[Located]:
+        inside = INSIDE.fullmatch(name) if name not in self.named_by_user else None
+        if inside and not ((self.data or self.home) / inside[1]).is_dir():
+            return self.archive(inside[1], role).find(inside[2])
         if (role, name) in self.used and name not in self.named_by_user:
             return [Located(name, self.used[role, name])]
         found = self._local(name, role) or self._remote(name, role)
         for located in found:
             self.used[role, located.name] = located.path
         return found
+
+    def archive(self, name: str, role: str) -> Archive:
+        """The archive itself is the input that is recorded, with its checksum."""
+        file = self.find(name, role)[0]
+        return self.archives.setdefault(file.path, Archive(file))
 
     def listing(self) -> dict[str, int]:
         """Every file's size in bytes, by the name that `find` accepts."""
