@@ -89,7 +89,13 @@ def item_keys(
             slices.append(column)
     slices = slices[:MAX_SLICES]
     tied = [c.name for c in slices if labels and _gives_labels_away(c, labels)]
-    found = {"text": [c.name for c in own if c in texts], "slices": [c.name for c in slices]}
+    found: dict[str, Any] = {
+        "text": [c.name for c in own if c in texts],
+        "slices": [c.name for c in slices],
+    }
+    for column in slices if not profile.sheet.has_splits and "split" not in found["slices"] else ():
+        if all(names.split_of(value)[0] for value in column.values):
+            found["split"] = column.name
     return {name: value for name, value in found.items() if value}, tied
 
 

@@ -47,9 +47,11 @@ def _share_items(main: Reading, other: Reading) -> bool:
 
 def _likeness(main: Reading, other: Reading) -> Concord | None:
     """How alike their labels are on the same items, if those can be paired."""
-    if found := link(main, other.profile):
+    if (found := link(main, other.profile)) and found.is_proven:
         return likeness(*found.paired(main.verdicts, other.verdicts))
-    is_in_step = main.profile.n_rows == other.profile.n_rows and "_row" in main.item
+    is_in_step = (
+        main.profile.n_rows == other.profile.n_rows and "_row" in main.item and _texts(other)
+    )
     return likeness(main.verdicts, other.verdicts) if is_in_step else None
 
 

@@ -100,7 +100,7 @@ def _telling_columns(sheet: Sheet) -> list[str]:
     profile, labels = sheet.profile, _labels(sheet)
     ids = [name for name in own if names.is_id(name) and profile[name].uniqueness == 1]
     if ids and labels and labels.name in own and labels.counts.max() < 0.9 * labels.n_filled:
-        return [ids[0], labels.name]
+        return [ids[0], *(n for n in own if profile[n].could_be_labels or names.is_person(n))]
     # A bare column of labels is the same only in the same order.
     return (
         [*own, "_row"] if len(own) == 1 and not profile[own[0]].is_text else sorted(own, key=fold)

@@ -119,7 +119,13 @@ def _judged(reading: Reading, raters: list[Column], are_people: bool) -> Reading
     reading.is_strong = is_said or is_label or are_people or found.best > 0.3
     is_rating = is_said or names.has(name, frozenset({"rating", "annotation", "judgment"}))
     # Measurements such as R1 and R2 also run in a series, and agree.
-    if not is_rating and not all(column.is_discrete for column in raters):
+    is_measured = not is_rating and not all(column.is_discrete for column in raters)
+    # So do the numbers that we give to repeats of a name, as under a header of two rows.
+    own = reading.profile.sheet.columns
+    is_renamed = (
+        name in own and name.removesuffix(f"_{own.index(name) + 1}") in own[: own.index(name)]
+    )
+    if is_measured or is_renamed:
         _ask(reading, [])
     return reading
 

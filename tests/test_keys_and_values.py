@@ -356,3 +356,9 @@ def test_frames_of_any_column_type_and_several_systems():
         predictions=pd.DataFrame({"item_id": range(4), "a": list(gold.label), "b": "no"}),
     )
     assert keyed(built, ACCURACY) == {"a": 1, "b": 0.5} and len(rows(built, "from slices")) == 3
+
+
+def test_a_point_in_a_typed_number_is_a_decimal_point(study):
+    records = [{"item_id": n, "label": value} for n, value in enumerate([950, 300, 1.125])]
+    built = study.scale([], "ratio").add("gold", json.dumps(records), "g.json").load()
+    assert keyed(built, "select item_id, label from gold_labels")["2"] == "1.125"

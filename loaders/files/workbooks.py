@@ -16,6 +16,9 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> tuple[s
 
     from python_calamine import CalamineError, CalamineWorkbook
 
+    # The library cannot see merged cells in an OpenDocument file.
+    has_merges = not file.name.lower().endswith(".ods")
+
     def shown(cell: object) -> str:
         if isinstance(cell, float):
             # A spreadsheet keeps 15 digits, so a longer number must not pass for a whole id.
@@ -23,12 +26,10 @@ def workbook_rows(file: Located, spec: File, wanted: Collection[str]) -> tuple[s
         return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
     def rows_of(book: CalamineWorkbook, name: str) -> list[Row]:
-        sheet = book.get_sheet_by_name(
-            name, load_merged_cells=not file.name.lower().endswith(".ods")
-        )
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         grid = [[shown(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)]
         # A cell that is merged downwards holds for each of its rows.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _) in (has_merges and sheet.merged_cell_ranges) or ():
             for cells in grid[top + 1 : bottom + 1]:
                 cells[left : left + 1] = grid[top][left : left + 1]
         return list(enumerate(grid, 1))

@@ -9,7 +9,9 @@ from ...manifest.sections import NA_MARKERS, KeyedFile, Predictions, Task
 from ...text import fold
 from ...warehouse.label_keys import label_keys
 from ...warehouse.rows import Rows
+from ..files.one_file import format_of
 
+TYPED_FORMATS = ("json", "jsonl", "parquet", "xlsx", "table")
 WITHHELD = "\x15"
 """Stands in for the cells of a file or split that leaves a multi-valued column wholly empty."""
 
@@ -175,9 +177,9 @@ def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Ro
     sources, spellings = [], []
     for number, (spec, role, file) in enumerate(zip(sections, roles, files, strict=True)):
         if spec:
-            sources.append(
-                {"source_no": number, "role": role, "file": file, "decimal_mark": spec.decimal_mark}
-            )
+            is_typed = all(format_of(name, spec) in TYPED_FORMATS for _, name in spec.names)
+            numbers = {"decimal_mark": spec.decimal_mark, "is_typed": is_typed}
+            sources.append({"source_no": number, "role": role, "file": file, **numbers})
             spellings += _spellings(manifest, number, spec)
     return _task_tables(manifest) | {
         "sources": sources,

@@ -46,7 +46,7 @@ create view vote_patterns as
 select * rename (profile_no as pattern_no) from stored.profile_majorities;
 
 create view sources as
-select *, null as decimal_mark from stored.sources;
+select *, null as decimal_mark, false as is_typed from stored.sources;
 
 create view questions as
 select * exclude (is_blank_none), null as value_pattern from stored.questions;

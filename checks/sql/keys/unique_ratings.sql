@@ -3,6 +3,7 @@
 -- Expect: expect_compound_columns_to_be_unique {"column_list": ["key", "item_id", "rater"]}
 -- Frame: frames/unique_ratings.sql
 -- See: report faults
+-- Names: annotators
 -- Rank: 11
 -- Applies: exists (from raters)
 -- Skipped: no label has an annotator id or a system

@@ -61,7 +61,15 @@ written_values as (
 ),
 
 formed_values as (
-    select *, if(plain_number is null, null, number_form(written)) as form from written_values
+    select
+        v.*,
+        case
+            when v.plain_number is null then null
+            when s.is_typed and number_form(v.written) = '1.200' then '.'
+            else number_form(v.written)
+        end as form
+    from written_values as v
+    inner join sources as s on v.source_no = s.source_no
 ),
 
 -- "1,200" and "1.200" are read by the rest of their column, less its codes for a missing value.
