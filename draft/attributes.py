@@ -6,8 +6,7 @@ import numpy as np
 
 from . import names
 from .columns import Column
-from .evidence import constancy
-from .gold import is_recoding
+from .evidence import constancy, is_recoding
 from .profiles import Key, Profile
 from .readings import Reading
 

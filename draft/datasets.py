@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 from . import names
 from .companions import link
 from .evidence import Concord, likeness
-from .families import is_predictions
+from .families import is_predictions, stem
+from .profiles import listed
 from .readings import Reading
 
 MIN_RIVAL_ITEMS = 50
@@ -18,7 +19,7 @@ def is_aside(reading: Reading) -> bool:
     aside = names.ASIDE - ({"result", "results", "output"} if reading.has_annotators else set())
     is_in_results = names.has(str(path.parent), aside)
     is_sample = names.has(
-        str(path), frozenset({"sample", "example", "demo", "toy", "trial", "pilot"})
+        str(path), frozenset({"sample", "example", "demo", "toy", "pilot", "copy"})
     )
     return is_in_results or is_sample or is_predictions(str(path))
 
@@ -65,7 +66,12 @@ def _is_another_task(main: Reading, other: Reading) -> bool:
     if main.rated:
         is_as_full = other.rated and other.has_annotators == main.has_annotators
         is_as_full = is_as_full and other.n_labels >= 0.5 * main.n_labels
-        is_unrelated = not is_same_scale or (found and found.best < 0.2)
+        # Files named in a series, such as group_1 and group_2, are separate panels.
+        is_sibling = (
+            stem(main.profile.sheet) == stem(other.profile.sheet)
+            and main.profile.sheet.name != other.profile.sheet.name
+        )
+        is_unrelated = is_sibling or not is_same_scale or (found and found.best < 0.2)
         return bool(is_as_full and is_unrelated and other.n_questions >= main.n_questions)
     if ours.name != theirs.name and main.profile.find(theirs.name):
         return False
@@ -82,6 +88,7 @@ def _merit(reading: Reading) -> tuple[object, ...]:
         not is_aside(reading),
         bool(reading.rated) and not reading.ask,
         reading.has_annotators and not reading.ask,
+        reading.has_annotators and reading.profile.sheet.has_names,
         not reading.ask
         and min(names.label_rank(reading.labels[0].name), 2) < 2
         and not reading.rated,
@@ -104,12 +111,17 @@ def datasets(readings: list[Reading]) -> list[list[Reading]]:
         else:
             groups.append([reading])
     first, *others = groups
+    joined = first[0].profile.sheet.keys.get("join", [])
+    partners = {name for entry in joined for name in listed(entry["path"])}
+    others = [group for group in others if partners.isdisjoint(group[0].profile.sheet.files)]
 
     def is_rival(group: list[Reading]) -> bool:
         reading, size = group[0], max(own.n_items for own in first)
         has_text = any(column.is_text for column in reading.profile.own)
         if is_aside(reading) and not is_aside(first[0]):
             return reading.is_strong and bool(reading.rated) and not first[0].rated
+        if first[0].is_said and not reading.is_said and reading.n_items < size:
+            return False
         if not reading.is_strong:
             return (has_text or not first[0].is_strong) and reading.n_items >= (
                 3 if first[0].is_strong else 0.2

@@ -30,6 +30,18 @@ def constancy(values: np.ndarray, groups: np.ndarray) -> float:
     return float(np.mean(n_others[sizes > 1] == 0)) if (sizes > 1).any() else 1.0
 
 
+def determines(column: Column, other: Column) -> bool:
+    """Whether each of a column's values goes with just one of the other's."""
+    is_filled = (column.codes >= 0) & (other.codes >= 0)
+    is_repeated = bool(is_filled.sum() >= 2 * len(column.values))
+    return is_repeated and constancy(other.codes[is_filled], column.codes[is_filled]) == 1
+
+
+def is_recoding(column: Column, other: Column) -> bool:
+    """Whether two columns say the same thing in other words, as `label` and `label_text` do."""
+    return len(column.values) == len(other.values) and determines(column, other)
+
+
 class Concord(NamedTuple):
     """How much more alike the labels of one item are than any two: 1 at most, and 0 by chance."""
 

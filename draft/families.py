@@ -1,7 +1,6 @@
 """Put together the files that are parts of one table: splits, batches, or a file for each rater."""
 
 import re
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -44,16 +43,30 @@ def _has_same_labels(sheet: Sheet, other: Sheet) -> bool:
     return True
 
 
-def _place(sheet: Sheet) -> str:
-    """Its folder, without the part that names a split, a batch or a person."""
+def place(sheet: Sheet) -> str:
+    """Its folder, without the parts that name a split, a batch or a person."""
     parts = PurePosixPath(names.split_of(sheet.name)[1]).parent.parts
-    is_numbered = names.PERSON | names.MAYBE_PERSON | {"batch", "round", "part"}
+    numbered = names.PERSON | names.MAYBE_PERSON | {"batch", "round", "part"}
     return "/".join(
-        "*" if names.has(part, is_numbered) and re.search(r"\d", part) else part for part in parts
+        part
+        for part in parts
+        if "*" not in part and not (names.has(part, numbered) and re.search(r"\d", part))
     )
 
 
-def _stem(sheet: Sheet) -> str:
+def _role(sheet: Sheet) -> str:
+    """Annotators' own files are never merged with the gold that was made from them."""
+    own = PurePosixPath(sheet.name).stem
+    if names.has(own, frozenset({"copy", "backup", "bak", "old", "sample", "example"})):
+        return "aside"
+    has_own_people = any(map(names.is_person, sheet.columns))
+    if names.has(own, names.PERSON) and not has_own_people:
+        return "annotator"
+    is_split = names.split_of(sheet.name)[0]
+    return "gold" if names.has(own, names.GOLD - {"true"}) and not is_split else ""
+
+
+def stem(sheet: Sheet) -> str:
     """What the names of a table's splits, batches or annotators' files have in common."""
     return re.sub(r"\d+", "0", names.split_of(sheet.name)[1])
 
@@ -72,25 +85,37 @@ def _kinds(sheet: Sheet) -> list[tuple[object, ...]]:
     ]
 
 
+def _form(sheet: Sheet) -> set[str]:
+    """What a Mechanical Turk batch showed, and which questions everyone answered."""
+    answers = {c.name for c in sheet.profile.own if c.name.startswith("Answer.") and c.fill > 0.9}
+    shown = {name for name in sheet.columns if name.startswith("Input.")}
+    return {re.sub(r"\d+", "0", name) for name in answers | shown}
+
+
 def _belong_together(sheet: Sheet, other: Sheet) -> bool:
     if sheet.keys != other.keys or is_predictions(sheet.name) or is_predictions(other.name):
         return False
     ours, theirs = set(map(fold, sheet.columns)), set(map(fold, other.columns))
     # Splits and batches gain and lose a few columns, but one without its labels is left out.
-    has_same_tasks = all(names.label_rank(name) > 2 for name in ours ^ theirs)
+    lasts = {fold(one.columns[-len(MADE) - 1]) for one in (sheet, other)}
+    has_same_tasks = all(names.label_rank(name) > 2 and name not in lasts for name in ours ^ theirs)
     is_close = (
         sheet.has_names and has_same_tasks and len(ours ^ theirs) < len(ours & theirs) / 2 - 1
     )
     if _is_same_split_set(sheet, other):
         return ours == theirs or is_close
-    is_same_stem = _stem(sheet) == _stem(other)
-    is_batch = "export" in sheet.keys or (is_same_stem and any(map(names.is_person, sheet.columns)))
-    is_alike = ours == theirs or (is_close and is_same_stem)
-    is_alike = is_alike or (is_batch and len(ours ^ theirs) < len(ours & theirs) / 2)
-    if not is_alike or _place(sheet) != _place(other):
+    is_same_stem = stem(sheet) == stem(other)
+    if sheet.keys.get("export") == "mturk":
+        # The same form, wherever its batches are kept.
+        return _form(sheet) == _form(other)
+    if place(sheet) != place(other) or _role(sheet) != _role(other):
         return False
+    is_batch = "export" in sheet.keys or (is_same_stem and any(map(names.is_person, sheet.columns)))
     if is_batch:
-        return True
+        return len(ours ^ theirs) < len(ours & theirs) / 2
+    are_splits = names.split_of(sheet.name)[0] and names.split_of(other.name)[0]
+    if ours != theirs and not (is_close and (is_same_stem or are_splits)):
+        return False
     return _kinds(sheet) == _kinds(other) and _has_same_labels(sheet, other)
 
 
@@ -163,47 +188,7 @@ def together(sheets: list[Sheet], splits: dict[str, str]) -> Sheet:
         f"({' union all '.join(parts)})",
         list(columns.values()),
         sum(sheet.n_rows for sheet in sheets),
-    )
-
-
-def _size_by_split(sheet: Sheet) -> list[tuple[str | None, int]]:
-    split = "split" if sheet.has_splits else "null"
-    sizes = f"select {split}, count(*) from {sheet.sql} group by all order by all"
-    return sheet.connection.execute(sizes).fetchall()
-
-
-def _is_bare(sheet: Sheet) -> bool:
-    return sheet.columns == ["column_1", *MADE, *(["split"] if sheet.has_splits else [])]
-
-
-def _with_text_beside(sheet: Sheet, others: list[Sheet]) -> Sheet:
-    """A bare column of labels, with the one file of texts that has a row for each of them."""
-    if not _is_bare(sheet) or not sheet.profile["column_1"].could_be_labels:
-        return sheet
-    renamed = f"(select * rename (column_1 as label) from {sheet.sql})"
-    keys, columns = sheet.keys | {"header": ["label"]}, ["label", *sheet.columns[1:]]
-    partners = [
-        other
-        for other in others
-        if other.n_rows == sheet.n_rows
-        and _place(other) == _place(sheet)
-        and (len(other.files), other.profile.file_key) == (len(sheet.files), ())
-        and any(c.is_text for c in other.profile.own)
-        and not any(names.label_rank(name) <= 1 for name in other.columns)
-        and _size_by_split(other) == _size_by_split(sheet)
-    ]
-    if len(partners) != 1 or is_predictions(sheet.name):
-        return replace(sheet, keys=keys, sql=renamed, columns=columns)
-    (other,) = partners
-    added = {name: name for name in other.columns if name not in columns}
-    joined = {"path": other.path, **other.keys}
-    if _is_bare(other):
-        added, joined["header"] = {"column_1": "text"}, ["text"]
-    on = "split, _row" if sheet.has_splits else "_row"
-    listed = ", ".join(f"{identifier(old)} as {identifier(new)}" for old, new in added.items())
-    sql = f"(from {renamed} join (select {on}, {listed} from {other.sql}) using ({on}))"
-    return replace(
-        sheet, keys=keys | {"join": [joined]}, sql=sql, columns=[*columns, *added.values()]
+        parts=sheets,
     )
 
 
@@ -221,8 +206,7 @@ def families(sheets: list[Sheet], splits: dict[str, str]) -> list[Sheet]:
                 break
         else:
             groups.append([sheet])
-    found = [
+    return [
         together(_without_copies(own) if len(own) > 1 and not splits else own, splits)
         for own in groups
     ]
-    return [_with_text_beside(sheet, found) for sheet in found]

@@ -90,7 +90,14 @@ def key_parts(profile: Profile, who: str | None, answers: Answers) -> list[str]:
     ]
     found = [c.name for c in own[:MAX_PARTS] + later[:MAX_EXTRA_PARTS]]
     found += [name for name in profile.file_key if name != who]
-    return [*found, "_row"] if profile.is_reshaped or who in profile.file_key else found
+    # Annotators' files are matched by position only if they have nothing better, and are as long.
+    has_key = any(names.is_id(c.name) or c.is_text for c in own)
+    is_in_step = len({part.n_rows for part in profile.sheet.parts}) == 1 and not has_key
+    return (
+        [*found, "_row"]
+        if profile.is_reshaped or (who in profile.file_key and is_in_step)
+        else found
+    )
 
 
 def _is_id_of_item(key: Key) -> bool:

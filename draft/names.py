@@ -30,6 +30,8 @@ SUBJECT = _set("""sentiment emotion stance hate hateful hs toxic toxicity sarcas
     similarity relatedness acceptability acceptable humor humour bias subjectivity sexist sexism
     misogyny misogynous politeness formality veracity factuality factual relevance relevant
     paraphrase duplicate metaphor subtask""")
+JUDGING = _set("annotation rating judgement judgment vote")
+BACKGROUND = _set("gender sex country city region location author speaker month day page")
 CLASS = _set("""pos neg positive negative neutral spam ham fake real true false truthful deceptive
     subj obj subjective objective clickbait""")
 KIND = _set("category categories target topic type tag tags y")
@@ -51,10 +53,11 @@ HEADING = _set("title description")
 TEXT = _set("text sentence tweet comment comments content utterance headline word token phrase")
 SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask embedding words")
 ASIDE = _set("""result results output outputs log logs example examples sample samples demo tmp temp
-    old backup archive deprecated fixtures tests trial pilot toy cache experiments baselines""")
+    old backup archive deprecated fixtures tests previous legacy pilot toy cache experiments baselines""")
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {
     "train": "train training trn",
+    "trial": "trial",
     "dev": "dev devel development",
     "validation": "val valid validation",
     "test": "test testing tst eval",
@@ -104,6 +107,9 @@ def is_id(name: str) -> bool:
         return False
     # As in "bbcid" or "qid", but not "valid" or a name such as "Majid".
     is_glued = bool(re.fullmatch(r"[a-z]{1,6}id", leaf(name))) and own[0] not in ("valid", "hybrid")
+    # `case_no` is an id, and `votes_no` is not.
+    if own[-1] == "no":
+        return only(leaf(name), ITEM, ID, frozenset({"s", "sr", "serial", "row", "line"}))
     return own[-1] in ID or own[0] in ("id", "idx") or is_glued or only(leaf(name), ITEM - TEXT)
 
 

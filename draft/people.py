@@ -33,7 +33,10 @@ def _files(profile: Profile) -> Iterator[Person]:
         files = profile[made].values
         words = [set(names.words(file)) for file in files]
         differing = set.union(*words) - set.intersection(*words)
-        if all(names.has(file, names.PERSON, names.MAYBE_PERSON) for file in files):
+        # "ratings" beside "ratings_clean" is a version, whatever else their names say.
+        if set.intersection(*words) in words:
+            continue
+        if all(names.has(file, names.PERSON, frozenset({"user", "subject"})) for file in files):
             yield Person(made, is_named=True)
         elif not any(names.has(w, NOT_PEOPLE, names.VERSION, names.GOLD) for w in differing):
             is_versioned = any(names.has(file, names.SYSTEM, frozenset({"v"})) for file in files)
@@ -57,10 +60,17 @@ def people(profile: Profile) -> Iterator[Person]:
     # Inside a list, the rating's own author comes before the author of what is rated.
     named.sort(key=lambda c: (not profile.is_inner(c.name), names.has(c.name, names.SUBJECT_TOO)))
     yield from (Person(column.name, is_named=True) for column in named[:2])
+    # Beside a tweet's own id, `user_id` is its author.
+    unique = (
+        column.name for column in own if column.uniqueness > 0.98 and names.is_id(column.name)
+    )
+    has_row_for_each_item = any(names.has(name, names.ITEM) for name in unique)
     for column in (c for c in own if c not in named and c.uniqueness <= 0.6):
         name = column.name
         if name.endswith("._key"):
             yield from _keys_of_elements(profile, column, has_other=bool(named))
+        elif has_row_for_each_item and not profile.is_inner(name):
+            continue
         elif names.is_person(name, names.MAYBE_PERSON):
             yield Person(name, is_named=profile.is_inner(name) or names.has(name, names.ID))
         elif names.label_rank(name) > 2 and not names.has(names.leaf(name), NOT_PEOPLE, names.ITEM):

@@ -32,6 +32,14 @@ MAX_OUTER_CHARACTERS = 5000
 Key = tuple[str, ...]
 
 
+def listed(value: Any) -> list[Any]:
+    """The names in a key such as `path`, however they are grouped."""
+    own = (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+    )
+    return [part for one in own for part in (one if isinstance(one, list) else [one])]
+
+
 @dataclass(eq=False)
 class Sheet:
     """One file, or several that are laid out alike, as a stored table."""
@@ -45,6 +53,7 @@ class Sheet:
     columns: list[str]
     n_rows: int
     repeats_its_header: bool = False
+    parts: list["Sheet"] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -207,6 +216,10 @@ class Profile:
         """Whether a column came from stacking or exploding."""
         made = [*self.shape.get("stack", ()), *self.shape.get("explode", ())]
         return any(f"{name}.".startswith(f"{outer}.") for outer in made)
+
+    @property
+    def has_text(self) -> bool:
+        return any(column.is_text for column in self.own)
 
     @property
     def is_reshaped(self) -> bool:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from . import names
-from .gold import gold_beside, gold_readings
+from .columns import Column
+from .evidence import concord
+from .gold import gold_beside
 from .profiles import Profile, Sheet
-from .readings import Answers, Reading
+from .readings import NOBODY, Answers, Ask, Reading
 from .reshapes import explosions, shaped, stacks, surveys
 from .rows import listed_readings, long_readings, repeated_readings, survey_readings
+from .single import gold_readings
 from .votes import count_readings
 from .wide import wide_readings
 
@@ -15,13 +18,14 @@ from .wide import wide_readings
 def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator[Reading]:
     plain = list(long_readings(base, answers))
     yield from plain
-    for profile in exploded:
-        yield from list(long_readings(profile, answers)) or listed_readings(profile, answers)
-    for profile in stacks(base):
-        yield from long_readings(profile, answers)
-    if not any(reading.concord.is_above_chance and not reading.doubts for reading in plain):
-        yield from count_readings(base, answers)
-        yield from wide_readings(base, answers)
+    sure = [r.labels[0].name for r in plain if r.concord.is_above_chance and not r.doubts]
+    for profile in (*exploded, *stacks(base)):
+        # Where the rows are plainly ratings, only their own labels are worth taking apart.
+        if all(name not in profile.columns or profile.is_inner(name) for name in sure):
+            found = list(long_readings(profile, answers))
+            yield from found or (listed_readings(profile, answers) if profile in exploded else ())
+    if not sure:
+        yield from list(count_readings(base, answers)) or wide_readings(base, answers)
         yield from repeated_readings(base, answers)
         for profile in surveys(base, is_asked_for=bool(answers.annotator)):
             yield from survey_readings(profile, answers)
@@ -99,7 +103,40 @@ def best_reading(sheet: Sheet, answers: Answers, title: str) -> Reading | None:
             if not r.sources or answers.label == (r.labels[0].name,) or _is_gold_of(r, answers)
         ]
     rated = [reading for reading in rated if _outweighs(reading, gold)]
-    return max(rated, key=_merit) if rated else gold
+    best = max(rated, key=_merit) if rated else gold
+    if best and not best.ask and not answers.annotator and _files_overlap(best):
+        best.ask = _which_file(best)
+    return best
+
+
+def _files_overlap(reading: Reading) -> bool:
+    """Whether its files label the same items again, as versions or annotators would."""
+    profile, files = reading.profile, reading.profile.file_key
+    if not files or not set(files) <= set(reading.item):
+        return False
+    texts = [column.name for column in profile.own if column.is_text]
+    same = texts or [name for name in reading.item if name not in files]
+    if not same or profile.n_keys(*same) > 0.7 * profile.n_keys(*same, *files):
+        return False
+    if texts:
+        return not reading.has_annotators
+    # Without texts, ids may merely start again in each file. Then the labels would not agree.
+    first_rows = list(profile.rows_by_key(reading.item).values())
+    verdicts = Column("", [reading.verdicts[row] for row in first_rows])
+    return concord(profile.key(*same)[first_rows], verdicts).best > 0.5
+
+
+def _which_file(reading: Reading) -> Ask:
+    profile = reading.profile
+    as_people = [("a file for each annotator", {"annotator": profile.file_key[:1]})]
+    return Ask(
+        "Several files label the same items. How are they to be read?",
+        [
+            *([] if reading.rated else as_people),
+            *((f"only {file}", {"files": (file,)}) for file in profile.sheet.files),
+            ("all of them, as separate items", {"annotator": (NOBODY,)}),
+        ],
+    )
 
 
 def _is_gold_of(reading: Reading, answers: Answers) -> bool:

@@ -62,6 +62,8 @@ class Reading:
     doubts: dict[str, str] = field(default_factory=dict)
     is_strong: bool = True
     """Whether more speaks for it than that nothing else fits."""
+    is_said: bool = True
+    """Whether the names of its columns or files say what the data suggests."""
     ask: Ask | None = None
 
     @property
@@ -82,7 +84,11 @@ class Reading:
 
     @property
     def n_labels(self) -> float:
-        return self.labels[0].n_filled / self.profile.sheet.share_sampled
+        n_seen = (
+            np.count_nonzero(np.bincount(self.label_items)) if "counts" in (self.rated or {}) else 0
+        )
+        share = n_seen / self.n_items if n_seen else self.profile.sheet.share_sampled
+        return self.labels[0].n_filled / share
 
     @property
     def n_questions(self) -> int:

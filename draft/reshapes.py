@@ -136,6 +136,8 @@ def surveys(profile: Profile, *, is_asked_for: bool) -> Iterator[Profile]:
     scale = {value for value, n in commonest.items() if n >= max(3, len(own) / 25)}
     items = [c for c in own if scale and len(scale.intersection(c.values)) > 0.7 * len(c.values)]
     items = [c for c in items if len(c.values) > 1 or c.fill < 1 or profile.n_rows < 20]
+    if is_asked_for and all(column.numbers is not None for column in own):
+        items = [column for column in own if column.could_be_labels or column.numbers is not None]
     numbered = max(series(items).items(), key=lambda pair: len(pair[1]), default=("", {}))
     if len(numbered[1]) >= max(MIN_SURVEY_ITEMS, 0.7 * len(items)):
         (columns,) = _stack(profile, dict([numbered])).values()

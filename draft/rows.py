@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..manifest.sections import EXPORT_DEFAULTS
 from . import names
 from .evidence import concord
@@ -52,7 +54,14 @@ def _is_borne_out(reading: Reading, who: str) -> bool:
     profile, found = reading.profile, reading.concord
     looks_like_people = names.looks_like_people(profile[who].values)
     is_fewer = len(profile[who].values) <= profile.n_keys(*reading.item)
-    if not looks_like_people and not (reading.labels[0].is_discrete and is_fewer):
+    label = reading.labels[0]
+    if (
+        len(label.vocabulary) > MAX_CLASSES_IN_A_LIST
+        and label.numbers is None
+        and names.label_rank(label.name) > 2
+    ):
+        return False
+    if not looks_like_people and not (label.is_discrete and is_fewer):
         return False
     if who in profile.file_key:
         # Files that agree on everything are copies.
@@ -71,6 +80,7 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
     if not who.is_named:
         if not _is_borne_out(reading, name):
             return None
+        reading.is_said = names.label_rank(label.name) <= 2 or reading.concord.best > 0.3
         reading.doubts["annotator"] = (
             "if the numbered columns are slots that many people filled, add anonymous = true"
             if name.endswith("._key") and "stack" in profile.shape
@@ -154,7 +164,12 @@ def listed_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         is_named = names.label_rank(main.name) < 4 or names.has(main.name, names.PERSON)
         is_scale = main.numbers is not None or len(main.vocabulary) <= MAX_CLASSES_IN_A_LIST
         reading.is_strong = is_named or main.name.startswith("column_")
-        if is_scale:
+        # A panel keeps to about one size. The sentences of a document do not.
+        sizes = np.bincount(reading.label_items)
+        is_panel = sizes.std() < 0.45 * sizes.mean() or names.has(
+            main.name, names.PERSON, names.JUDGING
+        )
+        if is_scale and is_panel:
             yield reading
 
 

@@ -20,12 +20,13 @@ from .companions import link
 from .datasets import datasets, is_aside
 from .families import families
 from .inventory import format_named, is_data, is_hidden, is_mapping, matching
-from .profiles import Sheet
+from .profiles import Sheet, listed
 from .proposals import best_reading
 from .questions import Asker, which_dataset
 from .readings import Answers, Ask, Reading, described
 from .sections import drafted
 from .sheets import read_sheets
+from .side_by_side import with_texts_beside
 
 MAX_FILES = 400
 MAX_DOWNLOAD_BYTES = 2 << 30
@@ -88,10 +89,8 @@ def _chosen_files(stranger: Stranger, listing: dict[str, int]) -> list[str]:
     for pattern in patterns:
         if not matching(listing, [pattern]):
             raise InputError(f"{stranger.asker.source} has no file {pattern}")
-    listed = matching(listing, patterns) if patterns else list(listing)
-    found = [
-        name for name in listed if is_data(name) or (name in patterns and not is_archive(name))
-    ]
+    kept = matching(listing, patterns) if patterns else list(listing)
+    found = [name for name in kept if is_data(name) or (name in patterns and not is_archive(name))]
     if not found:
         raise InputError(
             f"{stranger.asker.source} has no CSV, TSV, text, JSON, Parquet or workbook file"
@@ -167,7 +166,7 @@ def _belonging(group: list[Reading], sheets: list[Sheet], rivals: list[Sheet]) -
         for sheet in sheets
         if sheet not in rivals and (found := link(reading, sheet.profile)) and found.is_proven
     )
-    return [name for path in (*joined, *linked) for name in writer.listed(path)]
+    return [name for path in (*joined, *linked) for name in listed(path)]
 
 
 def _main_reading(stranger: Stranger, sheets: list[Sheet], problems: list[str]) -> Reading:
@@ -211,6 +210,7 @@ def _draft(stranger: Stranger, reader: Reader) -> tuple[str, list[str]]:
             else "--files names no sheet of the workbook"
         )
     sheets = families(sheets, {name: split for name, split in stated.items() if split})
+    sheets = [with_texts_beside(sheet, sheets) for sheet in sheets]
     reading = _main_reading(stranger, sheets, [problems[n] for n in problems if format_named(n)])
     sheet = reading.profile.sheet
     # A lesser file must not stand in for one that could not be read.

@@ -17,6 +17,7 @@ MAX_COLUMNS = 100
 MAX_VOTES = 1000
 MAX_ROWS = 5000
 VOTING = frozenset({"vote", "annotator", "rater", "label", "annotation", "judgment"})
+_COUNT = re.compile(r"^(?!.*total).*\b(votes|vote count|(n|num|count) (annotators|raters) \w+)\b")
 OTHER_COUNTS = frozenset({"pct", "percent", "prob", "word", "char", "token", "like", "retweet"})
 
 
@@ -46,6 +47,13 @@ def _summing(whole: list[Column]) -> list[Column]:
     return constant
 
 
+def _named_counts(whole: list[Column]) -> list[Column]:
+    """With no total, each must be named as a count, and be zero for some item."""
+    named = [c for c in whole if _COUNT.search(" ".join(names.words(c.name)))]
+    is_split = all("0" in column.values or column.fill < 1 for column in named)
+    return named if is_split and any(np.nanmax(c.row_numbers) > 1 for c in named) else []
+
+
 def _classes(columns: list[str]) -> list[str]:
     """What the names do not share: votes_yes and votes_no count yes and no."""
     start = re.sub(r"[^\W_]+$", "", commonprefix(columns))
@@ -58,16 +66,7 @@ def count_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         return
     whole = list(filter(_may_count_votes, profile.columns.values()))[:MAX_COLUMNS]
     summing = _summing(whole)
-    named = [
-        c
-        for c in whole
-        if names.has(c.name, VOTING - {"label"}) and not names.has(c.name, frozenset({"total"}))
-    ]
-    # With no total, each count must be named as one, and be zero for some item.
-    is_split = all("0" in c.values or c.fill < 1 for c in named) and all(
-        names.has(c.name, frozenset({"vote", "count", "n", "num"})) for c in named
-    )
-    columns = summing or (named if is_split else [])
+    columns = summing or _named_counts(whole)
     if len(columns) < 2:
         return
     item, spelt = row_key(profile, answers), [column.name for column in columns]

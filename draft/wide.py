@@ -58,6 +58,19 @@ def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
         yield alike, True
 
 
+def _with_namesakes(raters: list[Column], own: list[Column]) -> list[Column]:
+    """label_2_F belongs with label_1_M and label_3_M, if no number comes twice."""
+
+    def start_and_number(column: Column) -> tuple[str, str]:
+        found = re.match(r"(\D*)(\d+)", column.name)
+        return (found[1], found[2]) if found else (f"{column.name} alone", "")
+
+    start, _ = start_and_number(raters[0])
+    kin = [c for c in own if start_and_number(c)[0] == start and c.shares_scale(raters[0])]
+    is_each_once = len({start_and_number(column)[1] for column in kin}) == len(kin)
+    return kin if is_each_once and set(raters) <= set(kin) else raters
+
+
 def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Iterator[Reading]:
     """Columns such as Alice and Bob. Several related tasks on one scale look much the same."""
     raters = alike_columns([c for c in own if names.label_rank(c.name) > 0 and c.is_discrete])
@@ -140,7 +153,8 @@ def wide_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     key = row_key(profile, answers)
     own = [c for c in profile.own if c.name not in key and not c.is_text]
     own = [c for c in own if not names.has(names.leaf(c.name), NOT_RATINGS, names.ID - {"no"})]
-    for raters, are_people in _named_raters(own):
+    for members, are_people in _named_raters(own):
+        raters = _with_namesakes(members, own)
         if reading := _judged(_of_columns(profile, raters, answers), raters, are_people):
             yield reading
             return

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..text import counted
-from .profiles import MADE
+from .profiles import MADE, listed
 from .sections import Draft
 
 SECTIONS = (
@@ -60,13 +60,6 @@ def manifest_text(draft: Draft, summary: list[str]) -> str:
                 )
     lines += ["", _comment("Next, add what the paper prints as [[claims]] and [[results]].")]
     return "\n".join(lines) + "\n"
-
-
-def listed(value: Any) -> list[Any]:
-    own = (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
-    )
-    return [part for one in own for part in (one if isinstance(one, list) else [one])]
 
 
 def files_read(draft: Draft) -> set[str]:

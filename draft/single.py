@@ -1,0 +1,160 @@
+"""Readings with one label for each item."""
+
+from collections.abc import Iterator
+
+from ..text import first_few
+from . import names
+from .bundles import answered_labels, with_bundles
+from .columns import Column
+from .evidence import determines, is_recoding
+from .keys import row_key
+from .profiles import Key, Profile
+from .readings import Answers, Ask, Reading, described
+
+MAX_CANDIDATES = 8
+MAX_PLAIN_COLUMNS = 7
+MAX_CLASS_FILES = 6
+MIN_MATRIX_COLUMNS = 5
+
+
+def _runs_beside_texts(profile: Profile, column: Column) -> bool:
+    """A list with an element for each passage of an item labels those, and not the item."""
+    lengths = [len(own) for own in column.lists] if column.nested is list else []
+    for other in profile.own if len(set(lengths)) > 1 else ():
+        if other is not column and other.nested is list and lengths == [*map(len, other.lists)]:
+            return not other.could_be_labels
+    return False
+
+
+def _may_be_label(profile: Profile, column: Column) -> bool:
+    name, rank = column.name, names.label_rank(column.name)
+    own = names.leaf(name)
+    if name.endswith("._key") or name.startswith("_"):
+        return False
+    if names.has(own, names.PREDICTION, names.SYSTEM, names.BY_PRODUCT - {"num", "number"}):
+        return False
+    if names.is_person(name, names.PERSON | names.MAYBE_PERSON):
+        return False
+    if rank > 2 and (names.is_id(name) or names.has(own, names.SLICE, names.BACKGROUND)):
+        return False
+    # A column of true and false that is called `gold` marks test questions.
+    is_flag = names.only(own, frozenset({"is", "gold", "golden"})) and "false" in column.values
+    is_fit = column.could_be_labels or (column.is_binary and column.fill > 0.95)
+    return is_fit and not is_flag and not _runs_beside_texts(profile, column)
+
+
+def _candidates(profile: Profile, key: Key) -> list[Column]:
+    """The likeliest first. Of two that say the same, the one in words is the easier to read."""
+    own = [c for c in profile.own if c.name not in key and _may_be_label(profile, c)]
+    full = [column for column in own if column.fill > 0.5]
+    if not any(names.label_rank(column.name) <= 2 for column in full):
+        full += [c for c in own if c not in full and names.label_rank(c.name) <= 1]
+    found: list[Column] = []
+    for column in sorted(
+        with_bundles(full), key=lambda c: (names.label_rank(c.name), c.numbers is not None)
+    ):
+        if len(column.values) > 1 and not any(is_recoding(column, kept) for kept in found[:10]):
+            found.append(column)
+    return found
+
+
+def _tied(candidates: list[Column]) -> list[Column]:
+    """The candidates that the names cannot tell apart."""
+    best = names.label_rank(candidates[0].name)
+    if best <= 2:
+        return [column for column in candidates if names.label_rank(column.name) == best]
+    return [c for c in candidates if c.is_discrete or not c.is_whole] or candidates
+
+
+def _chosen(tied: list[Column], title: str) -> list[Column]:
+    """The tasks, the main one first; or nothing, if the data cannot decide."""
+
+    def is_in_title(column: Column) -> bool:
+        own = "".join(word for word in names.words(names.leaf(column.name)) if word != "is")
+        return len(own) > 3 and own in "".join(names.words(title))
+
+    if names.label_rank(tied[0].name) <= 1 or len(tied) == 1:
+        return tied
+    if len(named := list(filter(is_in_title, tied))) == 1:
+        return named
+    # Coarse and fine classes are one scheme.
+    coarse, *finer = sorted(tied, key=lambda column: len(column.values))
+    is_scheme = len(tied) <= 3 and all(c.is_discrete and determines(c, coarse) for c in finer)
+    return [coarse, *finer] if is_scheme and all(c.name.startswith("column_") for c in tied) else []
+
+
+def _file_of_class(profile: Profile) -> str | None:
+    """Where texts have no label, and their files or folders are named as classes are."""
+    for made in profile.file_key if profile.has_text else ():
+        files = profile[made].values
+        if len(files) <= MAX_CLASS_FILES and all(names.has(file, names.CLASS) for file in files):
+            return made
+    return None
+
+
+def _is_matrix(profile: Profile, candidates: list[Column]) -> bool:
+    """Many like columns and nothing that describes a row, which may then be a person."""
+    is_alike = len({column.numbers is None for column in candidates}) == 1
+    is_many = len(candidates) >= max(MIN_MATRIX_COLUMNS, len(profile.own) - 1)
+    return (
+        is_alike and is_many and not profile.has_text and names.label_rank(candidates[0].name) > 1
+    )
+
+
+def _which_column(profile: Profile, candidates: list[Column]) -> Ask:
+    listed = [(described(column), {"label": (column.name,)}) for column in candidates]
+    if _is_matrix(profile, candidates):
+        listed.insert(
+            0,
+            (
+                "all of them: each row is a person, and each column an item",
+                {"annotator": ("_row",)},
+            ),
+        )
+    files = first_few(list(profile.sheet.files), 2)
+    return Ask(f"Which column of {files} holds the labels?", listed[:MAX_CANDIDATES])
+
+
+def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) -> Reading:
+    rank, tied = names.label_rank(candidates[0].name), _tied(candidates)
+    chosen = [] if _is_matrix(profile, candidates) else _chosen(tied, title)
+    main = (chosen or tied)[0]
+    # A column whose name says nothing is the label only if little else could be.
+    is_nameless = not profile.sheet.has_names or main.name.rpartition(".")[2].isdecimal()
+    is_all_there_is = len(profile.own) <= MAX_PLAIN_COLUMNS and (
+        main.is_discrete or profile.has_text
+    )
+    is_settled = bool(chosen) and (rank <= 2 or len(tied) > 1 or is_nameless or is_all_there_is)
+    reading = Reading(profile, key, chosen or [main])
+    is_scored = names.has(main.name, names.SUBJECT) and names.has(main.name, names.ANSWER)
+    is_said = rank <= 1 or (rank == 2 and is_settled and (main.is_discrete or is_scored))
+    # A bare column is called `label` by us; only its file's name can say that it is one.
+    if profile.sheet.keys.get("header") == ["label"]:
+        is_said = names.has(
+            profile.sheet.name, names.LABEL, names.GOLD, names.ANSWER, frozenset({"human", "y"})
+        )
+    reading.is_strong = is_said or (profile.has_text and (is_settled or rank == 2))
+    reading.is_said = is_said
+    others = [column.name for column in candidates if column is not main]
+    if not is_settled:
+        reading.ask = _which_column(profile, [*tied, *(c for c in candidates if c not in tied)])
+    elif others and (rank > 1 or len(tied) > 1):
+        doubt = f"{main.name} is taken for the main label, not {first_few(others, 3)}"
+        reading.doubts["label"] = doubt
+    return reading
+
+
+def gold_readings(profile: Profile, answers: Answers, title: str) -> Iterator[Reading]:
+    """`title` is what the release calls itself, which often names its task."""
+    if not answers.fit(profile) or (answers.annotator and not answers.has_no_annotator):
+        return
+    key = row_key(profile, answers)
+    candidates = _candidates(profile, key)
+    is_named = any(names.label_rank(column.name) <= 2 for column in candidates)
+    if answers.label:
+        if labels := answered_labels(candidates, profile, answers):
+            yield Reading(profile, key, labels)
+    elif not is_named and (made := _file_of_class(profile)):
+        yield Reading(profile, key, [profile[made]])
+    elif candidates:
+        yield _judged(profile, key, candidates, title)
