@@ -95,6 +95,7 @@ def load(
     annotator: Names = (),
     positive: str | int | None = None,
     files: Names = (),
+    encoding: str | None = None,
     data: PathLike | None = None,
     db: PathLike | None = None,
     predictions: PathLike | Sequence[PathLike] = (),
@@ -111,7 +112,9 @@ def load(
     from .draft.opening import Request, opened
     from .engine import pipeline
 
-    answers = _answers(label=label, item=item, annotator=annotator, positive=positive, files=files)
+    answers = _answers(
+        label=label, item=item, annotator=annotator, positive=positive, files=files
+    ) | {"encoding": encoding}
     with tempfile.TemporaryDirectory() as folder:
         shown_as = None
         if isinstance(source, pd.DataFrame):
@@ -139,12 +142,15 @@ def init(
     annotator: Names = (),
     positive: str | int | None = None,
     files: Names = (),
+    encoding: str | None = None,
     ref: str | None = None,
 ) -> Path:
     """Write down, as a manifest, how `load` would read a release. Returns the manifest's path."""
     from .draft.opening import Request, write_draft
 
-    answers = _answers(label=label, item=item, annotator=annotator, positive=positive, files=files)
+    answers = _answers(
+        label=label, item=item, annotator=annotator, positive=positive, files=files
+    ) | {"encoding": encoding}
     return write_draft(Request(source, answers, ref=ref, say=_say))[0]
 
 

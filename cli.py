@@ -59,6 +59,9 @@ Annotator = Annotated[
     ),
 ]
 Positive = Annotated[str | None, Option(help="With no manifest: the positive one of two labels.")]
+Encoding = Annotated[
+    str | None, Option(help="With no manifest: the encoding of the files that are not UTF-8.")
+]
 Files = Annotated[
     list[str] | None,
     Option(help="With no manifest: a file, folder or pattern to keep to. Repeatable."),
@@ -102,7 +105,10 @@ def _request(context: typer.Context) -> "Request":
     from .draft.opening import Request
 
     given = context.params
-    answers = {name: given[name] for name in ("label", "item", "annotator", "positive", "files")}
+    answers = {
+        name: given[name]
+        for name in ("label", "item", "annotator", "positive", "files", "encoding")
+    }
     data = given.get("data") and Path(given["data"])
     refresh = given.get("refresh", False)
     return Request(given["source"], answers, context.info_name, data, given["ref"], refresh, _say)
@@ -173,6 +179,7 @@ def audit(
     annotator: Annotator = None,
     positive: Positive = None,
     files: Files = None,
+    encoding: Encoding = None,
     data: Data = None,
     db: Target = None,
     html: Annotated[Path | None, Option(help="Also write a self-contained page.")] = None,
@@ -223,6 +230,7 @@ def load(
     annotator: Annotator = None,
     positive: Positive = None,
     files: Files = None,
+    encoding: Encoding = None,
     data: Data = None,
     db: Target = None,
     predictions: Predictions = None,
@@ -405,6 +413,7 @@ def init(
     annotator: Annotator = None,
     positive: Positive = None,
     files: Files = None,
+    encoding: Encoding = None,
     ref: Ref = None,
 ) -> None:
     """Write down, as a manifest, how `audit` would read a release. It never overwrites one.

@@ -88,8 +88,9 @@ def item_keys(
             slices.append(column)
     slices = slices[:MAX_SLICES]
     tied = [c.name for c in slices if labels and _gives_labels_away(c, labels)]
+    # A key that is listed as text is hashed, so that no id shows it.
     found: dict[str, Any] = {
-        "text": [c.name for c in own if c in texts],
+        "text": [c.name for c in profile.own if c in texts or (c.is_text and c.name in key)],
         "slices": [c.name for c in slices],
     }
     for column in slices if not profile.sheet.has_splits and "split" not in found["slices"] else ():
@@ -101,7 +102,7 @@ def item_keys(
 def annotator_groups(reading: Reading) -> list[str]:
     """Columns that are constant for each annotator, and so are attributes of theirs."""
     profile, who = reading.profile, (reading.rated or {}).get("annotator")
-    if not who or profile[who].uniqueness > 0.6:
+    if not who or who == "_row" or profile[who].uniqueness > 0.6:
         return []
     people = profile[who]
     return [

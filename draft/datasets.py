@@ -21,7 +21,9 @@ def is_aside(reading: Reading) -> bool:
     is_sample = names.has(
         str(path), frozenset({"sample", "example", "demo", "toy", "pilot", "copy"})
     )
-    return is_in_results or is_sample or is_predictions(str(path))
+    is_by_models = names.has(path.stem, frozenset({"llm", "gpt", "chatgpt", "automatic"}))
+    is_by_models = is_by_models and not names.has(path.stem, frozenset({"human"}))
+    return is_by_models or is_in_results or is_sample or is_predictions(str(path))
 
 
 def _texts(reading: Reading) -> set[str]:

@@ -59,6 +59,8 @@ def _role(sheet: Sheet) -> str:
     own = PurePosixPath(sheet.name).stem
     if names.has(own, frozenset({"copy", "backup", "bak", "old", "sample", "example"})):
         return "aside"
+    if names.has(own, frozenset({"human"})):
+        return "human"
     has_own_people = any(map(names.is_person, sheet.columns))
     if names.has(own, names.PERSON) and not has_own_people:
         return "annotator"

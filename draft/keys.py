@@ -71,7 +71,11 @@ def key_parts(profile: Profile, who: str | None, answers: Answers) -> list[str]:
         name, is_id = column.name, names.is_id(column.name)
         if len(column.values) < 2 or column.fill < 0.8 or column.uniqueness > 0.9:
             return False
-        if column.is_time or names.is_person(name, names.PERSON - names.SUBJECT_TOO):
+        if (
+            column.is_time
+            or column.nested
+            or names.is_person(name, names.PERSON - names.SUBJECT_TOO)
+        ):
             return False
         if name.endswith("._key"):
             # A place in a list of ratings is no item; a place in a list of records may be.

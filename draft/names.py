@@ -152,6 +152,8 @@ def label_rank(name: str) -> int:
         or has(own, GOLD - {"true", "hard", "correct"})
     ):
         return 1
+    if has(own, GOLD) and has(own, frozenset({"answer", "alternative", "option", "choice"})):
+        return 1
     if has(own, SUBJECT) or has(name, ANSWER) or words(own)[:1] == ("is",):
         return 2
     return 3 if has(own, KIND) else 4

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..loaders.sources.addresses import is_address, pinned
 from ..loaders.sources.release import MANIFEST_NAME, Release, find_manifest, open_release
 from ..manifest.model import Manifest
+from ..manifest.sections import File
 from ..manifest.toml_files import toml_text, validated
 from ..warehouse.rows import Rows
 
@@ -66,14 +67,17 @@ def _bare_release(request: Request) -> tuple[Release, str, str | None]:
 
 def drafted(request: Request) -> Opened:
     # Drafting imports NumPy, which a load with a manifest need not wait for.
+    from .gathering import Stranger
     from .questions import Asker
     from .readings import Answers
-    from .strangers import Stranger, draft_manifest
+    from .strangers import draft_manifest
 
     release, name, file = _bare_release(request)
     answers = Answers(
         **{key: tuple(v) if isinstance(v, list) else v for key, v in request.answers.items() if v}
     )
+    if answers.encoding:
+        validated(File, {"path": name, "encoding": answers.encoding}, "--encoding")
     asker = Asker(
         request.command,
         str(request.source) if request.shown_as is None else request.shown_as,

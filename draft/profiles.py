@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -112,7 +112,7 @@ class Sheet:
         return Profile(self)
 
 
-def _fields(column: Column, depth: int = 0) -> Iterator[Column]:
+def _fields(column: Column, own_names: Collection[str], depth: int = 0) -> Iterator[Column]:
     """A column, and a column for each field of its objects."""
     yield column
     if column.nested is None or depth == MAX_DEPTH:
@@ -128,10 +128,10 @@ def _fields(column: Column, depth: int = 0) -> Iterator[Column]:
     }
     keys = Counter(key for cell in dict.fromkeys(column.cells) for key in objects[cell])
     for key in keys if len(keys) <= MAX_FIELDS else ():
-        if key and "." not in key:
+        if key and "." not in key and f"{column.name}.{key}" not in own_names:
             own = {cell: as_cell(fields.get(key)) for cell, fields in objects.items()}
             path = Column(f"{column.name}.{key}", [own[cell] for cell in column.cells])
-            yield from _fields(path, depth + 1)
+            yield from _fields(path, own_names, depth + 1)
 
 
 @dataclass(eq=False)
@@ -171,7 +171,7 @@ class Profile:
         ).fetchnumpy()
         cells = [np.ma.asarray(own, dtype=object).tolist() for own in rows.values()]
         own = {name: Column(name, one) for name, one in zip(table.columns, cells, strict=True)}
-        return {one.name: own.get(one.name, one) for c in own.values() for one in _fields(c)}
+        return {one.name: one for column in own.values() for one in _fields(column, own)}
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]

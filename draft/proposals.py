@@ -8,11 +8,14 @@ from .evidence import concord
 from .gold import gold_beside
 from .profiles import Profile, Sheet
 from .readings import NOBODY, Answers, Ask, Reading
-from .reshapes import explosions, shaped, stacks, surveys
-from .rows import listed_readings, long_readings, repeated_readings, survey_readings
+from .reshapes import explosions, shaped, stacks
+from .rows import listed_readings, long_readings, repeated_readings
 from .single import gold_readings
+from .surveys import survey_readings
 from .votes import count_readings
 from .wide import wide_readings
+
+MIN_ITEMS = 3
 
 
 def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator[Reading]:
@@ -27,8 +30,7 @@ def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator
     if not sure:
         yield from list(count_readings(base, answers)) or wide_readings(base, answers)
         yield from repeated_readings(base, answers)
-        for profile in surveys(base, is_asked_for=bool(answers.annotator)):
-            yield from survey_readings(profile, answers)
+        yield from survey_readings(base, answers)
 
 
 def _merit(reading: Reading) -> tuple[object, ...]:
@@ -102,7 +104,7 @@ def best_reading(sheet: Sheet, answers: Answers, title: str) -> Reading | None:
             for r in rated
             if not r.sources or answers.label == (r.labels[0].name,) or _is_gold_of(r, answers)
         ]
-    rated = [reading for reading in rated if _outweighs(reading, gold)]
+    rated = [r for r in rated if r.n_items >= MIN_ITEMS and _outweighs(r, gold)]
     best = max(rated, key=_merit) if rated else gold
     if best and not best.ask and not answers.annotator and _files_overlap(best):
         best.ask = _which_file(best)

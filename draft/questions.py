@@ -27,7 +27,11 @@ class Asker:
         source, files = self.source, chosen.get("files", ())
         if len(files) == 1 and (Path(source) / files[0]).is_dir() and not self.answers.files:
             source, chosen = str(Path(source, files[0])), {}
-        return {"source": source} | given | {name: list(own) for name, own in chosen.items()}
+        return (
+            {"source": source}
+            | given
+            | {name: own[0] if name == "encoding" else list(own) for name, own in chosen.items()}
+        )
 
     def _spelt(self, arguments: dict[str, object]) -> str:
         source, *options = arguments.items()

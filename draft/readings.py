@@ -14,13 +14,14 @@ NOBODY = "none"
 
 
 class Answers(NamedTuple):
-    """What the user has settled. Each but `positive` may name several."""
+    """What the user has settled. Columns and files may be several."""
 
     label: tuple[str, ...] = ()
     item: tuple[str, ...] = ()
     annotator: tuple[str, ...] = ()
     positive: str | None = None
     files: tuple[str, ...] = ()
+    encoding: str | None = None
 
     @property
     def has_no_annotator(self) -> bool:

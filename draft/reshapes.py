@@ -17,7 +17,6 @@ from .profiles import Profile
 
 WITHDRAWN = {"discarded", "draft", "rejected", "pending", "cancelled", "survey preview", "spam"}
 MAX_EXPLODED = 4
-MIN_SURVEY_ITEMS = 5
 
 
 def shaped(profile: Profile, **keys: Any) -> Profile | None:
@@ -71,7 +70,7 @@ def alike_columns(columns: list[Column]) -> list[Column]:
     return max(groups, key=len, default=[])
 
 
-def _stack(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str, Any]:
+def stack_of(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str, Any]:
     """The key `stack` for these series: patterns, if they match just the right columns."""
     table, spec = profile.table(profile.sheet.sample), KeyedFile(path=[""])
     taken, stack = set(map(fold, profile.columns)), {}
@@ -111,41 +110,7 @@ def stacks(profile: Profile) -> Iterator[Profile]:
         if 2 * len(keys & set(own)) > len(keys) and len(own) <= len(keys) + 1
     }
     if len(parallel) > 1 or profile.sheet.keys.get("export") == "mturk":
-        yield from filter(None, [shaped(profile, stack=_stack(profile, parallel))])
-
-
-def surveys(profile: Profile, *, is_asked_for: bool) -> Iterator[Profile]:
-    """A column for each item, as survey tools export."""
-    may_be_people = (
-        c.is_time
-        or names.has(c.name, names.PERSON, names.MAYBE_PERSON, frozenset({"response", "name"}))
-        or names.looks_like_people(c.values[:50])
-        for c in profile.own
-    )
-    if len(profile.own) <= MIN_SURVEY_ITEMS or not (is_asked_for or any(may_be_people)):
-        return
-    aside = names.BY_PRODUCT - {"n", "num", "number"}
-    own = [
-        c
-        for c in profile.own
-        if not names.is_person(c.name) and not (len(c.name) < 30 and names.has(c.name, aside))
-        if c.name in profile.sheet.columns and c.name != "_key"
-    ]
-    # With few respondents, a column may hold as many values as rows.
-    commonest = Counter(value for c in own for value in c.values if len(c.values) <= 101)
-    scale = {value for value, n in commonest.items() if n >= max(3, len(own) / 25)}
-    items = [c for c in own if scale and len(scale.intersection(c.values)) > 0.7 * len(c.values)]
-    items = [c for c in items if len(c.values) > 1 or c.fill < 1 or profile.n_rows < 20]
-    if is_asked_for and all(column.numbers is not None for column in own):
-        items = [column for column in own if column.could_be_labels or column.numbers is not None]
-    numbered = max(series(items).items(), key=lambda pair: len(pair[1]), default=("", {}))
-    if len(numbered[1]) >= max(MIN_SURVEY_ITEMS, 0.7 * len(items)):
-        (columns,) = _stack(profile, dict([numbered])).values()
-    else:
-        columns = [c.name for c in items]
-    if len(items) >= max(MIN_SURVEY_ITEMS, len(own) / 3):
-        name = next(name for name in ("label", "answer", "label_") if not profile.find(name))
-        yield from filter(None, [shaped(profile, stack={name: columns})])
+        yield from filter(None, [shaped(profile, stack=stack_of(profile, parallel))])
 
 
 def _is_keyed_by_people(column: Column) -> bool:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..manifest.sections import EXPORT_DEFAULTS
 from . import names
-from .evidence import concord
 from .keys import key_parts, rated_texts, rating_keys, row_key
 from .labels import MAX_TASKS, rating_columns
 from .people import Person, people
@@ -203,35 +202,3 @@ def repeated_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
                 reading.doubts["item"] = "rows with one id are taken for ratings of one item"
             yield reading
             return
-
-
-def survey_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
-    """A row for each respondent, and a column for each item."""
-    (name,) = profile.shape["stack"]
-    given = answers.columns("annotator", profile)
-    if not answers.fit(profile) or len(given or ()) > 1 or answers.label not in ((), (name,)):
-        return
-    own = [c for c in profile.sheet.profile.own if c.name in profile.columns and c.fill > 0.9]
-    vocabularies = (names.PERSON, names.MAYBE_PERSON | {"response", "name"})
-    named = [c for words in vocabularies for c in own if names.is_person(c.name, words)]
-    named += [
-        c
-        for c in own
-        if c.uniqueness > 0.9
-        and names.looks_like_people(c.values)
-        and (c.name == "_key" or not names.is_id(c.name))
-    ]
-    named = [column for column in named if len(column.values) > 1]
-    is_form = any(column.is_time for column in own)
-    others = [c for c in own if c not in named and c.uniqueness > 0.9]
-    is_row_an_item = any(c.is_text or names.has(c.name, names.ITEM) for c in others) and not is_form
-    who = given[0] if given else named[0].name if named else "_row"
-    reading = Reading(profile, (f"{name}._column",), [profile[name]], {"annotator": who})
-    is_once = profile.uniqueness(*reading.item, who) > 0.8
-    # With no column of people, the answers must agree down the columns more than along the rows.
-    by_row = 0 if named else concord(profile.key("_row"), profile[name]).best
-    is_agreed = reading.concord.is_above_chance and reading.concord.best > by_row
-    if given or (is_once and is_agreed and not is_row_an_item and (named or is_form)):
-        if who == "_row" and not given:
-            reading.doubts["annotator"] = "each row is taken to be one person's answers"
-        yield reading

@@ -309,6 +309,9 @@ class Assembly:
             )
             self.uses(profile, *(c.name for c in columns))
         for entry in companions.prediction_files(reading, others):
+            known = {name for own in entries for name in own.get("systems", ())}
+            if not known.isdisjoint(entry.get("systems", ())):
+                continue
             entries.append(
                 entry
                 | ({"columns": {task["name"]: entry["columns"]}} if "columns" in entry else {})

@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import InputError
 from ..loaders.files.columns import Plan
 from ..loaders.files.decoding import lines
+from ..loaders.files.json_records import MAX_DOCUMENT_BYTES
 from ..loaders.files.reader import Reader
 from ..manifest.sections import KeyedFile
 from ..warehouse.quoting import identifier, literal
@@ -95,7 +96,7 @@ def _has_second_header(top: Profile) -> bool:
     return fits[-1] >= max(3, len(columns) / 2) and not fits[1]
 
 
-def _layouts(reader: Reader, name: str) -> Iterator[dict[str, Any]]:
+def _layouts(reader: Reader, name: str, encoding: str) -> Iterator[dict[str, Any]]:
     """The ways in which a file might be split into cells, likeliest first."""
     kind = format_named(name)
     if kind in ("parquet", "xlsx"):
@@ -103,7 +104,9 @@ def _layouts(reader: Reader, name: str) -> Iterator[dict[str, Any]]:
         return
     head = [
         line.strip()
-        for line in islice(lines(reader.release.find(name, "data")[0], "utf-8", 1 << 30), 200)
+        for line in islice(
+            lines(reader.release.find(name, "data")[0], encoding, MAX_DOCUMENT_BYTES), 200
+        )
     ]
     head = [line for line in head if line]
     if kind in ("json", "jsonl") or (head and isinstance(parsed(head[0]), dict)):
@@ -168,14 +171,14 @@ def _sheet_names(reader: Reader, name: str) -> list[str]:
         return []
 
 
-def read_sheets(reader: Reader, name: str) -> list[Sheet]:
+def read_sheets(reader: Reader, name: str, given: dict[str, Any]) -> list[Sheet]:
     """A file's tables. If no layout fits, the error is that of the likeliest."""
     tabs = _sheet_names(reader, name) if format_named(name) == "xlsx" else []
     found, errors = [], []
     for tab in [{"sheet": tab} for tab in tabs] if len(tabs) > 1 else [{}]:
-        for keys in _layouts(reader, name):
+        for keys in _layouts(reader, name, given.get("encoding", "utf-8")):
             try:
-                found.append(_settled(reader, stored(reader, name, keys | tab)))
+                found.append(_settled(reader, stored(reader, name, given | keys | tab)))
                 break
             except InputError as error:
                 errors.append(error)

@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 import numpy as np
 
+from ..loaders.labels.shapes import MAX_VOTES
 from . import names
 from .columns import Column
 from .keys import row_key
@@ -14,7 +15,7 @@ from .readings import Answers, Reading
 
 MAX_CLASSES = 30
 MAX_COLUMNS = 100
-MAX_VOTES = 1000
+MAX_VOTES_TRIED = 400_000
 MAX_ROWS = 5000
 VOTING = frozenset({"vote", "annotator", "rater", "label", "annotation", "judgment"})
 _COUNT = re.compile(r"^(?!.*total).*\b(votes|vote count|(n|num|count) (annotators|raters) \w+)\b")
@@ -62,7 +63,7 @@ def _classes(columns: list[str]) -> list[str]:
 
 
 def count_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
-    if answers.annotator or not answers.fit(profile):
+    if (answers.annotator and not answers.has_no_annotator) or not answers.fit(profile):
         return
     whole = list(filter(_may_count_votes, profile.columns.values()))[:MAX_COLUMNS]
     summing = _summing(whole)
@@ -71,9 +72,11 @@ def count_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         return
     item, spelt = row_key(profile, answers), [column.name for column in columns]
     classes = _classes(spelt)
-    votes = np.nan_to_num(np.array([c.row_numbers[:MAX_ROWS] for c in columns])).astype(int)
+    votes = np.nan_to_num(np.array([column.row_numbers for column in columns])).astype(int)
+    n_rows = max(int(np.searchsorted(votes.sum(axis=0).cumsum(), MAX_VOTES_TRIED)), 1)
+    votes = votes[:, :n_rows]
     cells = np.repeat(np.repeat(classes, votes.shape[1]), votes.ravel()).tolist()
-    items = np.repeat(np.tile(profile.key(*item)[:MAX_ROWS], len(columns)), votes.ravel())
+    items = np.repeat(np.tile(profile.key(*item)[:n_rows], len(columns)), votes.ravel())
     counts = {"counts": dict(zip(classes, spelt, strict=True))}
     reading = Reading(profile, item, [Column("label", cells)], counts, items, spelt)
     totals = votes.sum(axis=0)

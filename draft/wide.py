@@ -56,6 +56,10 @@ def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
     ids = [c for c in own if names.looks_like_people([c.name.lower()]) and c.is_discrete]
     if len(alike := alike_columns(ids)) > 1 and not names.has(alike[0].name, ABOUT_ITEMS):
         yield alike, True
+    # An object keyed by item and then by annotator leaves most of its cells empty.
+    sparse = alike_columns([column for column in own if column.fill < 0.7])
+    if len(sparse) >= max(5, 0.8 * len(own)):
+        yield sparse, False
 
 
 def _with_namesakes(raters: list[Column], own: list[Column]) -> list[Column]:

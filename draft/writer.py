@@ -65,7 +65,8 @@ def manifest_text(draft: Draft, summary: list[str]) -> str:
 def files_read(draft: Draft) -> set[str]:
     entries = [entry for section in SECTIONS for entry in draft.entries(section)]
     entries += [joined for entry in entries for joined in entry.get("join", [])]
-    return {name for entry in entries for name in listed(entry.get("path", []))}
+    paths = (entry.get("path") or entry.get("map_file") or [] for entry in entries)
+    return {name for path in paths for name in listed(path)}
 
 
 def _named(things: Any, most: int = MAX_NAMED) -> str:

@@ -16,6 +16,15 @@ GZIP_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error)
 WORKBOOK_OPENINGS = ("PK\x03\x04", "\udcd0\udccf\x11")
 
 
+class EncodingError(InputError):
+    def __init__(self, place: str, encoding: str) -> None:
+        super().__init__(
+            f'{place}: not {encoding.upper()} text. Save it as UTF-8 (in Excel, "CSV UTF-8"). '
+            'A manifest\'s section can instead give the `encoding` of its own files, such as "cp1252"'
+        )
+        self.place = place
+
+
 def is_gzip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"
@@ -62,10 +71,6 @@ def lines(file: Located, encoding: str, limit: int = MAX_ROW_BYTES) -> Iterator[
                     line.encode()
                 yield line
     except UnicodeError:
-        raise InputError(
-            f"{file.name}, line {max(number, 1)}: not {encoding.upper()} text. Save it as UTF-8 "
-            '(in Excel, "CSV UTF-8"). A manifest\'s section can instead give the `encoding` of its '
-            'own files, such as "cp1252"'
-        ) from None
+        raise EncodingError(f"{file.name}, line {max(number, 1)}", encoding) from None
     except GZIP_ERRORS:
         raise InputError(f"{file.name}: the gzip file is cut short or damaged") from None

@@ -83,7 +83,8 @@ def column_names(file: Located, header: list[str], wanted: Collection[str]) -> l
     names: dict[str, str] = {}
     for place, cell in enumerate(header, 1):
         name = cell.replace("\ufeff", "").strip() or f"column_{place}"
-        if fold(name) in names and fold(name) in folded:
+        # A manifest that also names the later one, as NAME_7, knows that there are two.
+        if fold(name) in names and fold(name) in folded and fold(f"{name}_{place}") not in folded:
             raise InputError(f"{file.name}: two columns are named {name!r}")
         while fold(name) in names:
             name = f"{name}_{place}"

@@ -254,7 +254,8 @@ class Reader:
             do_follow = len(files) > 1 and not {"_file", "_folder"} & set(made)
             prefix = self.positions.prefix(file, files, role, do_follow)
             if "_row" in made:
-                is_joined = role not in ("gold", "items", "joined") and not prefix
+                is_by_row = getattr(spec, "item", None) == ["_row"] and not prefix
+                is_joined = is_by_row and role not in ("gold", "items")
                 n_items = self.count("from items") if is_joined else None
                 rows = self.positions.numbered(rows, account, n_items)
             values = {
