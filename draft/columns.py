@@ -187,6 +187,8 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
+        if self.nested is list and names.only(names.leaf(self.name), names.TEXT | {"document"}):
+            return len(self.values) > 12 and all(isinstance(x, str) for x in self.lists[0])
         if self.numbers is not None or self.nested or self.is_time or self.separator:
             return False
         some = self.values[:: len(self.values) // 200 + 1]
@@ -218,7 +220,7 @@ class Column:
             return False
         if self.numbers is not None and not self.separator:
             is_counter = self.is_whole and n_values > 10 and self.uniqueness > 0.9
-            return is_named or not (is_counter or np.nanmax(np.abs(self.numbers), initial=0) > 1e4)
+            return is_named or not (is_counter or np.nanmedian(np.abs(self.row_numbers)) > 1e4)
         most = max(MAX_CLASSES, min(2000, self.n_filled / 5)) if is_named or not self.is_text else 0
         is_repeated = n_values <= max(self.n_filled / 2, 3)
         return n_values <= most and is_repeated and not (self.is_text and n_values > MAX_CLASSES)

@@ -73,8 +73,17 @@ def _is_another_task(main: Reading, other: Reading) -> bool:
             stem(main.profile.sheet) == stem(other.profile.sheet)
             and main.profile.sheet.name != other.profile.sheet.name
         )
-        is_unrelated = is_sibling or not is_same_scale or (found and found.best < 0.2)
-        return bool(is_as_full and is_unrelated and other.n_questions >= main.n_questions)
+        is_named_apart = names.label_rank(ours.name) > 2 < names.label_rank(theirs.name) and not (
+            main.profile.find(theirs.name) or other.profile.find(ours.name)
+        )
+        is_unrelated = (
+            is_sibling or is_named_apart or not is_same_scale or (found and found.best < 0.2)
+        )
+        return bool(
+            is_as_full
+            and is_unrelated
+            and (is_named_apart or other.n_questions >= main.n_questions)
+        )
     if ours.name != theirs.name and main.profile.find(theirs.name):
         return False
     if ours.vocabulary != theirs.vocabulary:

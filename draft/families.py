@@ -61,6 +61,9 @@ def _role(sheet: Sheet) -> str:
         return "aside"
     if names.has(own, frozenset({"human"})):
         return "human"
+    if re.fullmatch(r"[a-z]\W?\d+", " ".join(names.words(own)[:2])):
+        # As in a1_data and a2_data. Whatever else the name says must match too.
+        return " ".join(["annotator", *names.words(own)[2:]])
     has_own_people = any(map(names.is_person, sheet.columns))
     if names.has(own, names.PERSON) and not has_own_people:
         return "annotator"
@@ -82,7 +85,12 @@ def _kinds(sheet: Sheet) -> list[tuple[object, ...]]:
     if sheet.has_names and "value" not in sheet.columns[:2]:
         return []
     return [
-        (c.is_text, c.could_be_labels, c.nested and {type(x) for own in c.lists for x in own})
+        (
+            c.is_text,
+            c.could_be_labels,
+            c.is_whole or c.numbers is None,
+            c.nested and {type(x) for own in c.lists for x in own},
+        )
         for c in sheet.profile.own
     ]
 

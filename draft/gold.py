@@ -35,7 +35,11 @@ def as_gold(
         or not column.could_be_labels
     ):
         return None
-    if column.separator and labels.separator not in (None, column.separator):
+    if (
+        labels.task_keys.get("one_hot")
+        or column.separator
+        and labels.separator not in (None, column.separator)
+    ):
         return None
     golds, codes = [gold and plain(gold) for gold in golds], {}
     is_within = len(column.vocabulary - labels.vocabulary) <= max(

@@ -1,6 +1,7 @@
 """Which of a release's files may hold labels."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -9,6 +10,7 @@ from ..loaders.files.one_file import SUFFIXES
 from . import names
 
 TEXT_SUFFIXES = (".txt", ".dat", ".data", ".label", ".labels", ".gold", ".train", ".dev", ".test")
+MAX_TEXT_TABLES = 150
 NOT_DATA = re.compile(
     r"(readme|licen[cs]e|copying|notice|requirements|changelog|citation|authors|cmakelists|robots"
     r"|package(-lock)?\.|tsconfig|dataset_(infos?|dict)\.|state\.json|vocab|merges\.|tokenizer"
@@ -35,6 +37,13 @@ def is_data(name: str) -> bool:
     path = PurePosixPath(name.lower().removesuffix(".gz"))
     is_table = format_named(name) not in (None, "markdown", "latex") or path.suffix in TEXT_SUFFIXES
     return is_table and not is_hidden(name) and not NOT_DATA.fullmatch(path.name)
+
+
+def without_documents(files: list[str]) -> list[str]:
+    """A folder of a great many text files holds a document in each, and no tables."""
+    folders = Counter(name.rpartition("/")[0] for name in files if not format_named(name))
+    kept = [n for n in files if format_named(n) or folders[n.rpartition("/")[0]] <= MAX_TEXT_TABLES]
+    return kept or files
 
 
 def matching(listed: Iterable[str], patterns: Iterable[str]) -> list[str]:

@@ -33,9 +33,10 @@ def _candidates(profile: Profile, item: Key, who: str | None) -> list[Column]:
         if is_aside or names.is_id(name) or name.endswith("._key"):
             return False
         # In a list of ratings, the list's own name may be `annotators`.
-        if name in (*item, who) or (
-            names.is_person(name) and names.looks_like_people(column.values)
-        ):
+        is_list = name in profile.shape.get("explode", ()) and not names.looks_like_people(
+            column.values
+        )
+        if name in (*item, who) or (names.is_person(name) and not is_list):
             return False
         return column.could_be_labels or (column.is_binary and column.fill > 0.95)
 
@@ -80,12 +81,18 @@ def rating_columns(profile: Profile, item: Key, who: str | None, answers: Answer
     )
     if not (own := agreed or varying):
         return []
+    # A file's name often says what was rated in it, whether or not the raters agreed.
+    titled = [
+        c for c in varying if set(names.words(c.name)) <= set(names.words(profile.sheet.name))
+    ]
+    own = [*titled, *(column for column in own if column not in titled)]
     fullest = max(column.fill for column in own)
     main = min(
         (column for column in own if column.fill >= 0.6 * fullest),
         key=lambda c: (
             names.has(c.name, names.SYSTEM),
             names.label_rank(c.name) > 1,
+            c not in titled,
             c.name.count("."),
             names.label_rank(c.name) > 2,
         ),

@@ -40,7 +40,7 @@ def _files(profile: Profile) -> Iterator[Person]:
             yield Person(made, is_named=True)
         elif not any(names.has(w, NOT_PEOPLE, names.VERSION, names.GOLD) for w in differing):
             is_versioned = any(names.has(file, names.SYSTEM, frozenset({"v"})) for file in files)
-            if not is_versioned and not profile.shape:
+            if not is_versioned and "explode" not in profile.shape:
                 yield Person(made, is_named=False)
 
 

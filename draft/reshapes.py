@@ -76,11 +76,8 @@ def stack_of(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str
     taken, stack = set(map(fold, profile.columns)), {}
     is_exact = all(
         pattern.count("*") == 1
-        and set(map(str, (c.name for c in own.values()))) <= set(table.columns)
-        and all(
-            key in own or not profile[name].n_filled
-            for key, name in stacked_columns(table, spec, [pattern]).items()
-        )
+        and all(column.name in table.columns for column in own.values())
+        and stacked_columns(table, spec, [pattern]).keys() == own.keys()
         for pattern, own in groups.items()
     )
     keys = max((list(own) for own in groups.values()), key=len)
@@ -96,9 +93,7 @@ def stack_of(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str
 
 def stacks(profile: Profile) -> Iterator[Profile]:
     """Series that run in parallel, such as text_1, label_1, text_2, label_2."""
-    groups = series(
-        [c for c in profile.own if c.name in profile.sheet.columns or c.name.startswith("Answer.")]
-    )
+    groups = series([column for column in profile.own if column.nested is not dict])
     sizes = Counter(frozenset(own) for own in groups.values())
     labelled = [own for own in groups.values() if any(c.could_be_labels for c in own.values())]
     if not labelled:

@@ -10,7 +10,7 @@ from . import names
 from .keys import key_parts, rated_texts, rating_keys, row_key
 from .labels import MAX_TASKS, rating_columns
 from .people import Person, people
-from .profiles import Key, Profile
+from .profiles import MADE, Key, Profile
 from .readings import NOBODY, Answers, Ask, Reading, described
 
 MAX_PEOPLE_TRIED = 8
@@ -73,6 +73,19 @@ def _is_borne_out(reading: Reading, who: str) -> bool:
     ) == 1 > 2 * profile.uniqueness(*reading.item)
 
 
+def _is_far_fetched(reading: Reading) -> bool:
+    """Deep in nested records, many fields vary as labels do. A name must then say which is one."""
+    profile, label = reading.profile, reading.labels[0]
+    n_levels = sum(
+        f"{label.name}.".startswith(f"{name}.") for name in profile.shape.get("explode", ())
+    )
+    is_tangled = any(map(profile.is_inner, reading.item)) and "explode" in profile.shape
+    is_unnamed = names.label_rank(label.name) > 2 and "export" not in profile.sheet.keys
+    if is_tangled and (label.task_keys or not label.name.startswith(profile.shape["explode"][-1])):
+        return True
+    return is_unnamed and (n_levels > 1 or is_tangled) and (n_levels > 1 or len(reading.labels) > 1)
+
+
 def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
     """The reading with its doubts, or None if too little speaks for it."""
     profile, name, label = reading.profile, who.column, reading.labels[0]
@@ -106,6 +119,11 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
             )
         if not answers.item:
             reading.doubts["item"] = "agreement is near zero, as it would be with a wrong item key"
+    elif _is_far_fetched(reading) and not answers.label:
+        candidates = [
+            (described(c), {"label": (c.name,), "annotator": (name,)}) for c in reading.labels
+        ]
+        reading.ask = Ask(f"Which column holds the labels that {name} gave?", candidates)
     if not answers.item and profile.uniqueness(*reading.item, name) < 0.9:
         reading.doubts["item"] = "many annotators have several rows for one item"
     return _with_questions_spread(reading)
@@ -177,7 +195,8 @@ def repeated_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     if not _is_anonymous_allowed(profile, answers):
         return
     given = answers.columns("item", profile)
-    parts = [n for n in key_parts(profile, None, answers) if names.is_id(n) or profile[n].is_text]
+    parts = [n for n in key_parts(profile, None, answers) if n not in MADE]
+    parts = [name for name in parts if names.is_id(name) or profile[name].is_text]
     files = dict.fromkeys([(), profile.file_key])
     keys = [given] if given else [(*made, name) for name in parts[:3] for made in files]
     design = [

@@ -35,6 +35,8 @@ def _may_be_label(profile: Profile, column: Column) -> bool:
         return False
     if names.is_person(name, names.PERSON | names.MAYBE_PERSON):
         return False
+    if rank > 1 and names.is_id(name) and not names.has(own, names.SUBJECT, names.KIND):
+        return False
     if rank > 2 and (names.is_id(name) or names.has(own, names.SLICE, names.BACKGROUND)):
         return False
     # A column of true and false that is called `gold` marks test questions.

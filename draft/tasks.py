@@ -18,7 +18,7 @@ MAX_STEPS = 11
 MAX_CELLS = 20_000
 POSITIVE = YES | {"positive", "pos", "present", "accept", "+1"}
 NEGATION = re.compile(r"(not?|non|un|in|ir)[\W_]?.+|no|not|none|normal|neither|other|benign|ham")
-UNLABELLED = {"unlabeled", "unlabelled", "hidden", "skip", "skipped", "missing"}
+UNLABELLED = {"unlabeled", "unlabelled", "hidden", "skip", "skipped"}
 ORDERED = frozenset({"rating", "score", "star", "mos", "grade", "level", "similarity", "likert"})
 
 
@@ -126,6 +126,8 @@ def _scale(name: str, labels: list[str], concord: Concord | None) -> tuple[str, 
     """For numbers: ratings on an ordered scale miss each other by little; codes do not."""
     is_whole = all(_number(label) % 1 == 0 for label in labels)
     is_named = names.has(name, ORDERED)
+    # Raters do not choose among so many codes.
+    is_named = is_named or bool(concord and len(labels) > 50)
     is_close = bool(concord and concord.numeric > concord.nominal + 0.04)
     if (len(labels) > MAX_STEPS and (is_named or is_close)) or (not is_whole and len(labels) > 2):
         return "interval", ""

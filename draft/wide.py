@@ -62,6 +62,18 @@ def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
         yield sparse, False
 
 
+def _are_about_texts(profile: Profile, raters: list[Column]) -> bool:
+    """Beside text_1 and text_2, score_1 and score_2 rate different things."""
+    if names.has(raters[0].name, names.PERSON):
+        return False
+    keys = [set(members) for members in series(raters).values()]
+    shown = [
+        c for c in profile.own if c.is_text and c.fill > 0.9 and not names.has(c.name, names.REMARK)
+    ]
+    # Two sentences may well have two annotators.
+    return any(len(own) > 2 and set(own) in keys for own in series(shown).values())
+
+
 def _with_namesakes(raters: list[Column], own: list[Column]) -> list[Column]:
     """label_2_F belongs with label_1_M and label_3_M, if no number comes twice."""
 
@@ -86,6 +98,8 @@ def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Itera
         names.label_rank(part) < 4 or names.has(part, names.VERSION, ABOUT_ITEMS)
         for part in differing
     ):
+        return
+    if any(map(profile.find, differing)) and shared:
         return
     reading = _of_columns(profile, raters, answers)
     pooled = reading.labels[0]
@@ -159,6 +173,8 @@ def wide_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     own = [c for c in own if not names.has(names.leaf(c.name), NOT_RATINGS, names.ID - {"no"})]
     for members, are_people in _named_raters(own):
         raters = _with_namesakes(members, own)
+        if _are_about_texts(profile, raters):
+            continue
         if reading := _judged(_of_columns(profile, raters, answers), raters, are_people):
             yield reading
             return
