@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -39,7 +40,8 @@ def parsed(cell: str) -> Any:
         return json.loads(cell)
     except (ValueError, RecursionError):
         try:
-            value = ast.literal_eval(cell.strip()[:MAX_LITERAL_CHARACTERS])
+            with warnings.catch_warnings(action="ignore"):
+                value = ast.literal_eval(cell.strip()[:MAX_LITERAL_CHARACTERS])
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return None
         return value if isinstance(value, list | dict) else None
@@ -181,13 +183,20 @@ class Column:
         return set(self.values)
 
     @cached_property
+    def beginnings(self) -> set[str]:
+        """How its texts start, which copies share however they were cleaned or cut."""
+        return {"".join(filter(str.isalnum, value[:60]))[:30] for value in self.values}
+
+    @cached_property
     def is_time(self) -> bool:
         some = self.values[:50]
         return bool(some) and all(len(v) < 50 and MOMENT.fullmatch(v) for v in some)
 
     @cached_property
     def is_text(self) -> bool:
-        if self.nested is list and names.only(names.leaf(self.name), names.TEXT | {"document"}):
+        if self.nested is list and names.has(
+            names.leaf(self.name), frozenset({"text", "document"})
+        ):
             return len(self.values) > 12 and all(isinstance(x, str) for x in self.lists[0])
         if self.numbers is not None or self.nested or self.is_time or self.separator:
             return False

@@ -29,7 +29,9 @@ def _is_where_answers_are(profile: Profile, name: str) -> bool:
 def _candidates(profile: Profile, item: Key, who: str | None) -> list[Column]:
     def may_be_label(column: Column) -> bool:
         name = column.name
-        is_aside = names.has(names.leaf(name), names.BY_PRODUCT, names.AVERAGE, names.PREDICTION)
+        is_aside = names.is_by_product(name) or names.has(
+            names.leaf(name), names.AVERAGE, names.PREDICTION
+        )
         if is_aside or names.is_id(name) or name.endswith("._key"):
             return False
         # In a list of ratings, the list's own name may be `annotators`.

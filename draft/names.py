@@ -53,7 +53,7 @@ HEADING = _set("title description")
 TEXT = _set("text sentence tweet comment comments content utterance headline word token phrase")
 SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask embedding words")
 ASIDE = _set("""result results output outputs log logs example examples sample samples demo tmp temp
-    old backup archive deprecated fixtures tests previous legacy pilot toy cache experiments baselines""")
+    old backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy cache experiments baselines""")
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {
     "train": "train training trn",
@@ -118,6 +118,16 @@ def is_person(name: str, vocabulary: frozenset[str] = PERSON) -> bool:
     own = ".".join(name.split(".")[-2:]) if only(leaf(name), ID | {"name"}) else leaf(name)
     is_count = words(own)[:1] in (("n",), ("num",), ("number",))
     return has(own, vocabulary) and only(own, vocabulary, PERSON_DETAIL) and not is_count
+
+
+def is_by_product(name: str) -> bool:
+    """`label_count` is one. `updated_label` is not."""
+    own = words(leaf(name))
+    return has(leaf(name), BY_PRODUCT) and not (
+        own
+        and has(own[-1], LABEL)
+        and own[0] not in ("n", "num", "number", "count", "soft", "total")
+    )
 
 
 def is_system(name: str) -> bool:

@@ -183,7 +183,7 @@ class Profile:
         return [
             column
             for name, column in self.columns.items()
-            if name not in made
+            if name not in (*made, *listed(self.shape.get("stack", [])))
             and not name.endswith("._column")
             and not (name.startswith(TOOLS_OWN) and "export" in self.sheet.keys)
             and not self._is_place_in_list(name)

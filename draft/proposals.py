@@ -28,7 +28,10 @@ def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator
             found = list(long_readings(profile, answers))
             yield from found or (listed_readings(profile, answers) if profile in exploded else ())
     if not sure:
-        yield from list(count_readings(base, answers)) or wide_readings(base, answers)
+        counts = list(count_readings(base, answers))
+        counted = {name for reading in counts for name in reading.sources}
+        yield from counts
+        yield from (r for r in wide_readings(base, answers) if counted.isdisjoint(r.sources))
         yield from repeated_readings(base, answers)
         yield from survey_readings(base, answers)
 

@@ -80,7 +80,7 @@ def _is_far_fetched(reading: Reading) -> bool:
         f"{label.name}.".startswith(f"{name}.") for name in profile.shape.get("explode", ())
     )
     is_tangled = any(map(profile.is_inner, reading.item)) and "explode" in profile.shape
-    is_unnamed = names.label_rank(label.name) > 2 and "export" not in profile.sheet.keys
+    is_unnamed = names.label_rank(names.leaf(label.name)) > 2 and "export" not in profile.sheet.keys
     if is_tangled and (label.task_keys or not label.name.startswith(profile.shape["explode"][-1])):
         return True
     return is_unnamed and (n_levels > 1 or is_tangled) and (n_levels > 1 or len(reading.labels) > 1)

@@ -29,9 +29,9 @@ def _runs_beside_texts(profile: Profile, column: Column) -> bool:
 def _may_be_label(profile: Profile, column: Column) -> bool:
     name, rank = column.name, names.label_rank(column.name)
     own = names.leaf(name)
-    if name.endswith("._key") or name.startswith("_"):
+    if name.endswith("._key") or name.startswith(("_", "Unnamed: ")):
         return False
-    if names.has(own, names.PREDICTION, names.SYSTEM, names.BY_PRODUCT - {"num", "number"}):
+    if names.has(own, names.PREDICTION, names.SYSTEM) or names.is_by_product(name):
         return False
     if names.is_person(name, names.PERSON | names.MAYBE_PERSON):
         return False
