@@ -109,6 +109,7 @@ def _merit(reading: Reading) -> tuple[object, ...]:
     sheet, is_sure = reading.profile.sheet, not reading.ask
     is_plain_gold = is_sure and not reading.rated and reading.is_said
     return (
+        not is_aside(reading) and (reading.is_strong or reading.profile.has_text),
         reading.is_strong,
         not is_aside(reading),
         is_sure and bool(reading.rated),

@@ -22,7 +22,8 @@ def n_groups(codes: np.ndarray) -> int:
 
 def constancy(values: np.ndarray, groups: np.ndarray) -> float:
     """Among groups with several filled rows, the share that have one value. 1 if there are none."""
-    groups, values = groups[values >= 0], values[values >= 0]
+    is_filled = (values >= 0) & (groups >= 0)
+    groups, values = groups[is_filled], values[is_filled]
     sizes = np.bincount(groups)
     last = np.zeros(len(sizes), dtype=values.dtype)
     last[groups] = values

@@ -16,7 +16,8 @@ MAX_COMPARED_ROWS = 200_000
 
 
 def is_predictions(file: str) -> bool:
-    return names.has(file, names.PREDICTION)
+    is_output = names.has(PurePosixPath(file).stem, frozenset({"output"}))
+    return names.has(file, names.PREDICTION) or (is_output and file.endswith((".txt", ".output")))
 
 
 def _labels(sheet: Sheet) -> Column | None:
@@ -113,7 +114,10 @@ def _belong_together(sheet: Sheet, other: Sheet) -> bool:
         sheet.has_names and has_same_tasks and len(ours ^ theirs) < len(ours & theirs) / 2 - 1
     )
     if _is_same_split_set(sheet, other):
-        return ours == theirs or is_close
+        ranks = [
+            min(map(names.label_rank, own), default=4) for own in (ours & theirs, ours ^ theirs)
+        ]
+        return ours == theirs or is_close or (sheet.has_names and ranks[0] <= 1 < ranks[1])
     is_same_stem = stem(sheet) == stem(other)
     if sheet.keys.get("export") == "mturk":
         # The same form, wherever its batches are kept.

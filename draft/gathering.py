@@ -14,7 +14,7 @@ from ..loaders.sources.release import Release
 from ..text import counted
 from . import hub
 from .families import families
-from .inventory import is_data, is_hidden, is_mapping, matching, without_documents
+from .inventory import is_data, is_hidden, is_mapping, matching, may_be_data, without_documents
 from .profiles import Sheet
 from .questions import Asker
 from .readings import Ask
@@ -110,6 +110,8 @@ def _chosen_files(stranger: Stranger, sizes: dict[str, int]) -> list[str]:
         name for name in kept if is_data(name) or (name in patterns and not is_archive(name))
     ]:
         return without_documents(found)
+    if found := list(filter(may_be_data, kept)):
+        return found
     raise InputError(f"{source} has no CSV, TSV, text, JSON, Parquet or workbook file")
 
 

@@ -39,6 +39,13 @@ def is_data(name: str) -> bool:
     return is_table and not is_hidden(name) and not NOT_DATA.fullmatch(path.name)
 
 
+def may_be_data(name: str) -> bool:
+    """For a release that has nothing else: a file with no suffix."""
+    path = PurePosixPath(name.lower())
+    is_known = NOT_DATA.fullmatch(path.name) or path.name in ("makefile", "dockerfile")
+    return not (path.suffix or is_known or is_hidden(name))
+
+
 def without_documents(files: list[str]) -> list[str]:
     """A folder of a great many text files holds a document in each, and no tables."""
     folders = Counter(name.rpartition("/")[0] for name in files if not format_named(name))

@@ -54,7 +54,9 @@ def rated_texts(profile: Profile, who: str | None) -> list[Column]:
             if np.mean(sizes == 1) > 0.3 and constancy(text.codes, profile.key(name)) < 0.5:
                 return True
         is_comment = names.has(text.name, names.PERSON, frozenset({"comment", "answer"}))
-        if names.has(names.leaf(text.name), names.REMARK) or (is_comment and text.uniqueness > 0.8):
+        if names.has(names.leaf(text.name), names.REMARK, frozenset({"url", "link"})) or (
+            is_comment and text.uniqueness > 0.8
+        ):
             return True
         is_as_few = bool(who) and len(text.values) <= len(profile[who].values)
         return is_as_few and constancy(text.codes, profile[who or ""].codes) > 0.98

@@ -32,6 +32,7 @@ def _candidates(profile: Profile, item: Key, who: str | None) -> list[Column]:
         is_aside = names.is_by_product(name) or names.has(
             names.leaf(name), names.AVERAGE, names.PREDICTION
         )
+        is_aside = is_aside or names.has(names.leaf(name), frozenset({"gold", "truth", "majority"}))
         if is_aside or names.is_id(name) or name.endswith("._key"):
             return False
         # In a list of ratings, the list's own name may be `annotators`.

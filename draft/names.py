@@ -32,6 +32,7 @@ SUBJECT = _set("""sentiment emotion stance hate hateful hs toxic toxicity sarcas
     paraphrase duplicate metaphor subtask""")
 JUDGING = _set("annotation rating judgement judgment vote")
 BACKGROUND = _set("gender sex country city region location author speaker month day page")
+VERDICTS = _set("yes no true false 0 1 entailment contradiction positive negative pos neg")
 CLASS = _set("""pos neg positive negative neutral spam ham fake real true false truthful deceptive
     subj obj subjective objective clickbait""")
 KIND = _set("category categories target topic type tag tags y")
@@ -138,6 +139,12 @@ def is_recoded(name: str, other: str) -> bool:
     """Whether a name is another's with a word such as "text" added."""
     added = set(words(name)) ^ set(words(other))
     return bool(added) and added <= {"text", "name", "str", "string", "code", "numeric", "int"}
+
+
+def counts_people(pattern: str) -> bool:
+    """Whether a pattern's * follows a word for a person, as in emotion1_rater*."""
+    before = words(pattern.partition("*")[0])
+    return bool(before) and has(before[-1], PERSON)
 
 
 def are_counted_off(keys: list[str]) -> bool:

@@ -60,6 +60,8 @@ def people(profile: Profile) -> Iterator[Person]:
     # Inside a list, the rating's own author comes before the author of what is rated.
     named.sort(key=lambda c: (not profile.is_inner(c.name), names.has(c.name, names.SUBJECT_TOO)))
     yield from (Person(column.name, is_named=True) for column in named[:2])
+    texts = [column.name for column in profile.own if column.is_text and column.fill > 0.9]
+    are_texts_repeated = bool(texts) and min(map(profile.uniqueness, texts)) < 0.4
     # Beside a tweet's own id, `user_id` is its author.
     unique = (
         column.name for column in own if column.uniqueness > 0.98 and names.is_id(column.name)
@@ -73,6 +75,8 @@ def people(profile: Profile) -> Iterator[Person]:
             continue
         elif names.is_person(name, names.MAYBE_PERSON):
             yield Person(name, is_named=profile.is_inner(name) or names.has(name, names.ID))
+        elif are_texts_repeated and names.is_id(name) and not names.has(name, names.SYSTEM):
+            yield Person(name, is_named=False)
         elif names.label_rank(name) > 2 and not names.has(names.leaf(name), NOT_PEOPLE, names.ITEM):
             if len(own) <= MAX_PLAIN_COLUMNS or names.looks_like_people(column.values):
                 yield Person(name, is_named=False)

@@ -20,6 +20,13 @@ MAX_CLASSES_IN_A_LIST = 30
 
 def _best_key(readings: list[Reading]) -> Reading:
     """Of keys that give as much agreement, an id comes before a text or a position."""
+
+    def share_rated_once(reading: Reading) -> float:
+        return float(np.mean(np.bincount(reading.label_items) == 1))
+
+    # A key made of what raters wrote raises agreement, but leaves most items with one rating.
+    fewest = min(map(share_rated_once, readings))
+    readings = [reading for reading in readings if share_rated_once(reading) <= fewest + 0.3]
     best = max(reading.concord.best for reading in readings)
 
     def rank(reading: Reading) -> tuple[object, ...]:
@@ -52,7 +59,9 @@ def _is_borne_out(reading: Reading, who: str) -> bool:
     """Whether a column that is not named for people behaves as they would."""
     profile, found = reading.profile, reading.concord
     looks_like_people = names.looks_like_people(profile[who].values)
-    is_fewer = len(profile[who].values) <= profile.n_keys(*reading.item)
+    # The smaller of two crossed ids is the people, unless only the other has a text.
+    has_text = any(reading.describes_item(text) for text in rated_texts(profile, who))
+    is_fewer = has_text or len(profile[who].values) <= profile.n_keys(*reading.item)
     label = reading.labels[0]
     if (
         len(label.vocabulary) > MAX_CLASSES_IN_A_LIST

@@ -6,10 +6,10 @@ from ..text import first_few
 from . import names
 from .bundles import answered_labels, with_bundles
 from .columns import Column
-from .evidence import determines, is_recoding
+from .evidence import constancy, determines, is_recoding
 from .keys import row_key
 from .profiles import Key, Profile
-from .readings import Answers, Ask, Reading, described
+from .readings import NOBODY, Answers, Ask, Reading, described
 
 MAX_CANDIDATES = 8
 MAX_PLAIN_COLUMNS = 7
@@ -79,10 +79,18 @@ def _chosen(tied: list[Column], title: str) -> list[Column]:
         return tied
     if len(named := list(filter(is_in_title, tied))) == 1:
         return named
+    verdicts = [c for c in tied if len(c.values) <= 3 and len(names.VERDICTS & {*c.values}) == 2]
+    is_nameless = all(column.name.startswith("column_") for column in tied)
+    if (
+        is_nameless
+        and len(verdicts) == 1
+        and all(c.numbers is None for c in tied if c not in verdicts)
+    ):
+        return verdicts
     # Coarse and fine classes are one scheme.
     coarse, *finer = sorted(tied, key=lambda column: len(column.values))
     is_scheme = len(tied) <= 3 and all(c.is_discrete and determines(c, coarse) for c in finer)
-    return [coarse, *finer] if is_scheme and all(c.name.startswith("column_") for c in tied) else []
+    return [coarse, *finer] if is_scheme and is_nameless else []
 
 
 def _file_of_class(profile: Profile) -> str | None:
@@ -117,6 +125,33 @@ def _which_column(profile: Profile, candidates: list[Column]) -> Ask:
     return Ask(f"Which column of {files} holds the labels?", listed[:MAX_CANDIDATES])
 
 
+def _are_rows_repeated(profile: Profile, candidates: list[Column]) -> bool:
+    """Whether each text has several rows with different labels, and no column says why."""
+    texts = [column.name for column in profile.own if column.is_text]
+    if not texts or profile.uniqueness(*texts, *profile.file_key) > 0.4:
+        return False
+    design = (c for c in profile.own if names.has(c.name, names.SYSTEM, names.QUESTION, names.KIND))
+    if any(profile.uniqueness(*texts, column.name) > 0.8 for column in design):
+        return False
+    return any(constancy(column.codes, profile.key(*texts)) < 0.8 for column in candidates[:3])
+
+
+def _which_rows(profile: Profile, candidates: list[Column]) -> Ask:
+    texts = tuple(column.name for column in profile.own if column.is_text)
+    varying = next(c for c in candidates if constancy(c.codes, profile.key(*texts)) < 0.8)
+    as_ratings = {"item": texts, "label": (varying.name,), "annotator": (NOBODY,)}
+    return Ask(
+        "Each text is on several rows, with different labels. What is a row?",
+        [
+            (f"one rating of its text, in {described(varying)}", as_ratings),
+            (
+                f"an item, labelled in {described(candidates[0])}",
+                {"item": ("_row",), "label": (candidates[0].name,)},
+            ),
+        ],
+    )
+
+
 def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) -> Reading:
     rank, tied = names.label_rank(candidates[0].name), _tied(candidates)
     chosen = [] if _is_matrix(profile, candidates) else _chosen(tied, title)
@@ -135,11 +170,13 @@ def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) ->
         is_said = names.has(
             profile.sheet.name, names.LABEL, names.GOLD, names.ANSWER, frozenset({"human", "y"})
         )
-    reading.is_strong = is_said or (profile.has_text and (is_settled or rank == 2))
+    reading.is_strong = is_said or (profile.has_text and (is_settled or is_nameless or rank == 2))
     reading.is_said = is_said
     others = [column.name for column in candidates if column is not main]
     if not is_settled:
         reading.ask = _which_column(profile, [*tied, *(c for c in candidates if c not in tied)])
+    elif _are_rows_repeated(profile, candidates):
+        reading.ask = _which_rows(profile, candidates)
     elif others and (rank > 1 or len(tied) > 1):
         doubt = f"{main.name} is taken for the main label, not {first_few(others, 3)}"
         reading.doubts["label"] = doubt

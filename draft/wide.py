@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 from os.path import commonprefix
 
 import numpy as np
@@ -19,6 +19,7 @@ from .reshapes import alike_columns, series
 NOT_RATINGS = names.GOLD | names.PREDICTION | names.SYSTEM | names.AVERAGE | names.SLICE
 NOT_RATINGS |= names.BY_PRODUCT - {"n", "number"}
 ABOUT_ITEMS = names.ITEM | {"option", "choice", "feature", "column"}
+MAX_SERIES_TRIED = 6
 UNMARKED = "blank"
 
 
@@ -156,7 +157,9 @@ def _judged(reading: Reading, raters: list[Column], are_people: bool) -> Reading
     is_renamed = (
         name in own and name.removesuffix(f"_{own.index(name) + 1}") in own[: own.index(name)]
     )
-    if is_measured or is_renamed:
+    # Columns that disagree more than chance would are slots for several labels, or for ranks.
+    is_contrary = found.best < -0.1 and not _some_agree(raters)
+    if is_measured or is_renamed or is_contrary:
         _ask(reading, [])
     return reading
 
@@ -171,12 +174,14 @@ def wide_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     key = row_key(profile, answers)
     own = [c for c in profile.own if c.name not in key and not c.is_text]
     own = [c for c in own if not names.has(names.leaf(c.name), NOT_RATINGS, names.ID - {"no"})]
-    for members, are_people in _named_raters(own):
-        raters = _with_namesakes(members, own)
-        if _are_about_texts(profile, raters):
-            continue
-        if reading := _judged(_of_columns(profile, raters, answers), raters, are_people):
-            yield reading
-            return
+    proposed = ((_with_namesakes(c, own), are_people) for c, are_people in _named_raters(own))
+    judged = (
+        _judged(_of_columns(profile, raters, answers), raters, are_people)
+        for raters, are_people in islice(proposed, MAX_SERIES_TRIED)
+        if not _are_about_texts(profile, raters)
+    )
+    if found := list(filter(None, judged)):
+        yield next((reading for reading in found if not reading.ask), found[0])
+        return
     if not answers.label:
         yield from _bare_raters(profile, own, answers)
