@@ -75,7 +75,8 @@ class Column:
 
     @cached_property
     def _written(self) -> tuple[np.ndarray, np.ndarray]:
-        return pd.factorize(np.asarray(self.cells, dtype=object))
+        codes, cells = pd.factorize(np.asarray(self.cells, dtype=object))
+        return codes, np.asarray(cells)
 
     @property
     def codes(self) -> np.ndarray:

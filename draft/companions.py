@@ -39,7 +39,7 @@ def _their_keys(reading: Reading, other: Profile) -> list[Key]:
         return []
     if len(reading.item) > 1:
         return [same] if all(same) else []
-    ours = set(reading.profile[reading.item[0]].values)
+    ours = {value for name in reading.item for value in reading.profile[name].values}
     sharing = sorted(
         other.own, key=lambda c: (c.name != same[0], -len(ours.intersection(c.values)))
     )

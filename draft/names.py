@@ -1,4 +1,4 @@
-"""What the name of a column or file suggests. A name proposes a reading; the data must bear it out."""
+"""What the name of a column or file suggests. The data must then bear it out."""
 
 import re
 from functools import cache
@@ -9,52 +9,74 @@ def _set(listed: str) -> frozenset[str]:
 
 
 ID = _set("id ids idx index uid uuid guid key no nr num number hash identifier")
-ITEM = _set("""item example case sample instance doc document text sentence sent post tweet comment
-    task hit pair question image img unit stimulus record review utterance message prompt q ex
-    video clip file url""")
-PERSON = _set("""annotator anotator annotater anotador annotateur worker rater coder judge labeler
-    labeller turker assessor evaluator avaliador grader ann annot anno participant respondent
-    contributor expert reviewer""")
+ITEM = _set("""
+    item example case sample instance doc document text sentence sent post tweet comment task
+    hit pair question image img unit stimulus record review utterance message prompt q ex video
+    clip file url
+""")
+PERSON = _set("""
+    annotator anotator annotater anotador annotateur worker rater coder judge labeler labeller
+    turker assessor evaluator avaliador grader ann annot anno participant respondent contributor
+    expert reviewer
+""")
 SUBJECT_TOO = _set("participant respondent contributor")
 """People who may be what is rated."""
 MAYBE_PERSON = _set("user username subject subj person who by pid anon prolific session email")
 PERSON_DETAIL = ID | _set("name code anon anonymous anonymized unique mturk amt prolific input")
-GOLD = _set(
-    "gold golden truth true gt final adjudicated reconciled aggregated consensus hard majority maj correct"
-)
+GOLD = _set("""
+    gold golden truth true gt final adjudicated reconciled aggregated consensus hard majority
+    maj correct
+""")
 LABEL = _set("label labels lbl lab class classes classification")
-ANSWER = _set("""answer annotation rating judgement judgment vote choice response score value grade
-    verdict decision winner preference mos stars""")
-SUBJECT = _set("""sentiment emotion stance hate hateful hs toxic toxicity sarcasm sarcastic irony
-    ironic intent polarity offensive offensiveness abuse abusive spam relation entailment
-    similarity relatedness acceptability acceptable humor humour bias subjectivity sexist sexism
-    misogyny misogynous politeness formality veracity factuality factual relevance relevant
-    paraphrase duplicate metaphor subtask""")
+ANSWER = _set("""
+    answer annotation rating judgement judgment vote choice response score value grade verdict
+    decision winner preference mos stars
+""")
+SUBJECT = _set("""
+    sentiment emotion stance hate hateful hs toxic toxicity sarcasm sarcastic irony ironic
+    intent polarity offensive offensiveness abuse abusive spam relation entailment similarity
+    relatedness acceptability acceptable humor humour bias subjectivity sexist sexism misogyny
+    misogynous politeness formality veracity factuality factual relevance relevant paraphrase
+    duplicate metaphor subtask
+""")
 JUDGING = _set("annotation rating judgement judgment vote")
 BACKGROUND = _set("gender sex country city region location author speaker month day page")
 VERDICTS = _set("yes no true false 0 1 entailment contradiction positive negative pos neg")
-CLASS = _set("""pos neg positive negative neutral spam ham fake real true false truthful deceptive
-    subj obj subjective objective clickbait""")
+CLASS = _set("""
+    pos neg positive negative neutral spam ham fake real true false truthful deceptive subj obj
+    subjective objective clickbait
+""")
 KIND = _set("category categories target topic type tag tags y")
-SYSTEM = _set("""model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta
-    llm svm baseline classifier auto automatic""")
+SYSTEM = _set("""
+    model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta llm svm
+    baseline classifier auto automatic
+""")
 PREDICTION = _set("pred preds predict predicted prediction predictions hat suggestion submission")
-SLICE = _set("""batch source src split set fold round domain language lang year genre group site
-    subset dataset corpus platform condition phase partition dialect version""")
+SLICE = _set("""
+    batch source src split set fold round domain language lang year genre group site subset
+    dataset corpus platform condition phase partition dialect version
+""")
 QUESTION = _set("aspect criterion criteria dimension question task metric attribute property")
-TIME = _set("""time timestamp date datetime duration seconds secs sec ms rt created updated submitted
-    started elapsed""")
+TIME = _set("""
+    time timestamp date datetime duration seconds secs sec ms rt created updated submitted
+    started elapsed
+""")
 BY_PRODUCT = TIME | _set("""count total n num number agreement conf confidence trust order position
     trial length len std sd stdev var variance entropy prob probability weight status progress
     finished ip latitude longitude reward approval age pct percent soft""")
 AVERAGE = _set("mean avg average median sum")
-REMARK = _set("""explanation exp rationale rationales reason reasoning justification feedback note
-    notes remark span spans start end offset evidence title description keywords""")
+REMARK = _set("""
+    explanation exp rationale rationales reason reasoning justification feedback note notes
+    remark span spans start end offset evidence title description keywords
+""")
 HEADING = _set("title description")
 TEXT = _set("text sentence tweet comment comments content utterance headline word token phrase")
 SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask embedding words")
-ASIDE = _set("""result results output outputs log logs example examples sample samples demo tmp temp
-    old backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy cache experiments baselines""")
+ASIDE = _set("""
+    result results output outputs log logs example examples sample samples demo tmp temp old
+    backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy
+    cache experiments baselines
+""")
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {
     "train": "train training trn",

@@ -73,9 +73,10 @@ def drafted(request: Request) -> Opened:
     from .strangers import draft_manifest
 
     release, name, file = _bare_release(request)
-    answers = Answers(
-        **{key: tuple(v) if isinstance(v, list) else v for key, v in request.answers.items() if v}
-    )
+    given: dict[str, Any] = {
+        key: tuple(v) if isinstance(v, list) else v for key, v in request.answers.items() if v
+    }
+    answers = Answers(**given)
     if answers.encoding:
         validated(File, {"path": name, "encoding": answers.encoding}, "--encoding")
     asker = Asker(

@@ -16,6 +16,8 @@ class Person(NamedTuple):
     column: str
     is_named: bool
     """Whether its name, or its values, say that it holds people."""
+    needs_confirming: bool = False
+    """It is only one of several ids that might."""
 
 
 def _keys_of_elements(profile: Profile, column: Column, has_other: bool) -> Iterator[Person]:
@@ -69,6 +71,8 @@ def people(profile: Profile) -> Iterator[Person]:
     has_row_for_each_item = any(names.has(name, names.ITEM) for name in unique)
     for column in (c for c in own if c not in named and c.uniqueness <= 0.6):
         name = column.name
+        is_likely = len(own) <= MAX_PLAIN_COLUMNS or names.looks_like_people(column.values)
+        is_said_otherwise = names.has(names.leaf(name), NOT_PEOPLE, names.ITEM)
         if name.endswith("._key"):
             yield from _keys_of_elements(profile, column, has_other=bool(named))
         elif has_row_for_each_item and not profile.is_inner(name):
@@ -76,8 +80,7 @@ def people(profile: Profile) -> Iterator[Person]:
         elif names.is_person(name, names.MAYBE_PERSON):
             yield Person(name, is_named=profile.is_inner(name) or names.has(name, names.ID))
         elif are_texts_repeated and names.is_id(name) and not names.has(name, names.SYSTEM):
+            yield Person(name, False, needs_confirming=not names.looks_like_people(column.values))
+        elif is_likely and names.label_rank(name) > 2 and not is_said_otherwise:
             yield Person(name, is_named=False)
-        elif names.label_rank(name) > 2 and not names.has(names.leaf(name), NOT_PEOPLE, names.ITEM):
-            if len(own) <= MAX_PLAIN_COLUMNS or names.looks_like_people(column.values):
-                yield Person(name, is_named=False)
     yield from _files(profile)

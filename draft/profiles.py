@@ -158,16 +158,16 @@ class Profile:
     @cached_property
     def columns(self) -> dict[str, Column]:
         table = self.table(self.sheet.sample)
-        most = max(4 * MAX_CELLS // len(table.columns), 100)
+        most = min(max(4 * MAX_CELLS // len(table.columns), 100), 4 * MAX_ROWS)
         # What stands beside a list is repeated for each of its elements.
-        listed = ", ".join(
+        selected = ", ".join(
             f"left({identifier(name)}, {MAX_OUTER_CHARACTERS})"
             if "explode" in self.shape and not self.is_inner(name)
             else f"cast({identifier(name)} as varchar)"
             for name in table.columns
         )
         rows = self.sheet.connection.execute(
-            f"select {listed} from {table.sql} where {LEFT_OUT} is null limit {min(most, 4 * MAX_ROWS)}"
+            f"select {selected} from {table.sql} where {LEFT_OUT} is null limit {most}"
         ).fetchnumpy()
         cells = [np.ma.asarray(own, dtype=object).tolist() for own in rows.values()]
         own = {name: Column(name, one) for name, one in zip(table.columns, cells, strict=True)}

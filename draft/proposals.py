@@ -109,6 +109,13 @@ def best_reading(sheet: Sheet, answers: Answers, title: str) -> Reading | None:
         ]
     rated = [r for r in rated if r.n_items >= MIN_ITEMS and _outweighs(r, gold)]
     best = max(rated, key=_merit) if rated else gold
+    if best and best.ask and best.rated:
+        # The user chooses among all that the data left open, those with a label's name first.
+        asking = sorted(
+            (r for r in rated if r.ask), key=lambda r: names.label_rank(r.labels[0].name)
+        )
+        candidates = {about: answer for r in asking if r.ask for about, answer in r.ask.candidates}
+        best.ask = best.ask._replace(candidates=list(candidates.items()))
     if best and not best.ask and not answers.annotator and _files_overlap(best):
         best.ask = _which_file(best)
     return best

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ..errors import Question
 from ..text import counted
@@ -22,7 +23,7 @@ class Asker:
     source: str
     answers: Answers
 
-    def _arguments(self, chosen: dict[str, Key]) -> dict[str, object]:
+    def _arguments(self, chosen: dict[str, Key]) -> dict[str, Any]:
         given = {name: value for name, value in self.answers._asdict().items() if value}
         source, files = self.source, chosen.get("files", ())
         if len(files) == 1 and (Path(source) / files[0]).is_dir() and not self.answers.files:
@@ -33,7 +34,7 @@ class Asker:
             | {name: own[0] if name == "encoding" else list(own) for name, own in chosen.items()}
         )
 
-    def _spelt(self, arguments: dict[str, object]) -> str:
+    def _spelt(self, arguments: dict[str, Any]) -> str:
         source, *options = arguments.items()
         if not self.command:
             listed = [

@@ -128,11 +128,12 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
             )
         if not answers.item:
             reading.doubts["item"] = "agreement is near zero, as it would be with a wrong item key"
-    elif _is_far_fetched(reading) and not answers.label:
+    elif (who.needs_confirming or _is_far_fetched(reading)) and not answers.label:
         candidates = [
-            (described(c), {"label": (c.name,), "annotator": (name,)}) for c in reading.labels
+            (f"{described(c)}, by {name}", {"label": (c.name,), "annotator": (name,)})
+            for c in reading.labels
         ]
-        reading.ask = Ask(f"Which column holds the labels that {name} gave?", candidates)
+        reading.ask = Ask("Which columns hold the labels and the annotators?", candidates)
     if not answers.item and profile.uniqueness(*reading.item, name) < 0.9:
         reading.doubts["item"] = "many annotators have several rows for one item"
     return _with_questions_spread(reading)

@@ -78,7 +78,7 @@ def _named(things: Any, most: int = MAX_NAMED) -> str:
 def _item(entry: dict[str, Any]) -> str:
     plain = {"_row": "position", "_file": "file", "_folder": "folder", "_key": "key"}
     parts = (
-        "column" if name.endswith("._column") else plain.get(name, name)
+        "column" if name.endswith("._column") else plain.get(name) or str(name)
         for name in listed(entry["item"])
     )
     return "items by " + " and ".join(parts)
@@ -148,8 +148,8 @@ def summary(draft: Draft, unused_files: list[str], unread: list[str]) -> Iterato
             parts += [f"joined to {_named(joined['path'])}" for joined in entry.get("join", [])]
             yield f"Read {_named(entry['path'])} as {role}: {'; '.join(parts)}."
     if draft.hidden_splits:
-        sheet = next(iter(draft.used)).sheet
-        yield f"There are {counted(sheet.n_rows, 'item')}, and those in {_named(draft.hidden_splits)} have no labels."
+        size = counted(next(iter(draft.used)).sheet.n_rows, "item")
+        yield f"There are {size}, and those in {_named(draft.hidden_splits)} have no labels."
     if groups := draft.keys.get("annotators", {}).get("groups"):
         yield f"Annotators are grouped by {_named(groups)}."
     if entries := draft.entries("predictions"):

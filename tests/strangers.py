@@ -111,5 +111,12 @@ LAYOUTS = {
     "a class before each text": ({"a.txt": "".join(f"__label__{g} {t}\n" for g, t in zip(GOLD, TEXTS, strict=True))}, True, None),
     "arrays under each split": ({"a.json": json.dumps({s: [[TEXTS[n], GOLD[n]] for n in own] for s, own in (("train", range(40)), ("test", range(40, N)))})}, True, None),
     "a column for each class": ({"a.csv": each_item(text=text, **{m: lambda n, m=m: int(GOLD[n] == m) for m in MOODS})}, True, None),
+    "a file for each annotator, and one of gold": (
+        {f"{p}.csv": each_item(id=str, label=lambda n, k=k: SAID[n][k]) for k, p in enumerate(PEOPLE)} | {"gold.csv": each_item(id=str, label=GOLD.__getitem__)}, True, 3),
+    "numbered labels beside `label`": ({"a.csv": wide(["label0", "label1", "label2"], label=GOLD.__getitem__)}, True, 3),
+    "lists within lists": (
+        {"a.jsonl": jsonl({"parts": each_item(range(first, first + 3), text=text, answers=lambda n: [{"worker_id": p, "response": s} for p, s in zip(PEOPLE, SAID[n], strict=True)])} for first in range(0, N, 3))}, False, 3),
+    "bare words": ({"labels.txt": "\n".join(GOLD)}, True, None),
+    "a test split with more columns": ({"train.csv": gold(range(40)), "test.csv": gold(range(40, N), hard=lambda n: n % 2)}, True, None),
     "gold, with other columns": ({"a.csv": gold(gender=lambda n: "mf"[n % 2], topic=TOPICS.__getitem__, length=lambda n: n % 5)}, True, None),
 }  # fmt: skip

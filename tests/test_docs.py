@@ -39,13 +39,19 @@ def test_the_readmes_commands_run(cli):
 
 def test_the_manifest_snippets_make_a_valid_manifest():
     keys = {}
-    for block in blocks("docs/manifest.md", "toml") + blocks("docs/checks.md", "toml"):
+    for block in (
+        blocks("docs/manifest.md", "toml")
+        + blocks("docs/checks.md", "toml")
+        + blocks("docs/remote.md", "toml")
+    ):
         keys |= tomllib.loads(block)
     assert toml_files.validated(model.Manifest, keys, "docs").name == "my_release"
 
 
 def test_every_manifest_key_and_default_threshold_is_documented(example):
-    text = (ROOT / "docs/manifest.md").read_text() + (ROOT / "docs/checks.md").read_text()
+    text = "".join(
+        (ROOT / f"docs/{page}.md").read_text() for page in ("manifest", "checks", "remote")
+    )
     models = [
         kind
         for kind in (vars(model) | vars(sections)).values()

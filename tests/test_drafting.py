@@ -131,7 +131,7 @@ QUESTIONS = {
     "two datasets in one folder": (
         {"it's.csv": gold(), "b c.csv": each_item(text=second_set, label=TOPICS.__getitem__)}, "2 datasets", 2),
     "two versions": (
-        {f"data_v{k}.csv": each_item(text=TEXTS.__getitem__, label=lambda n, k=k: SAID[n][k]) for k in (1, 2)}, "label the same texts", 4),
+        {f"data_v{k}.csv": each_item(text=TEXTS.__getitem__, label=lambda n, k=k: SAID[n][k]) for k in (1, 2)}, "label the same items", 4),
 }  # fmt: skip
 
 
@@ -166,7 +166,7 @@ def test_a_lesser_file_does_not_stand_in_for_one_that_cannot_be_read(study, cli)
         },
     )
     result = cli("audit", study.folder)
-    assert result.status == 2 and "main.csv, line 2: not UTF-8" in result.err
+    assert "main.csv, line 2: not UTF-8" in result.err and commands(result)[0][-1] == "cp1252"
 
 
 def test_no_finding_names_a_person_while_the_reading_is_unsure(study, cli):

@@ -1,6 +1,9 @@
 """The shapes of real releases, in manifests."""
 
+import io
 import json
+import tarfile
+import zipfile
 
 import pytest
 from labelaudit import InputError
@@ -168,3 +171,44 @@ def test_a_split_may_list_several_files(study):
         study.write(f"{name}.csv", f"item_id,label\n{name},no\n")
     built = study.load(gold={"path": {"train": ["a.csv", "b.csv"], "test": "c.csv"}})
     assert keyed(built, "select split, count(*) from items group by all") == {"train": 2, "test": 1}
+
+
+def packed(study, name, members):
+    path = study.folder / name
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(path, "w") as archive:
+            for member, content in members.items():
+                archive.writestr(member, content)
+    else:
+        with tarfile.open(path, "w:gz") as archive:
+            for member, content in members.items():
+                entry = tarfile.TarInfo(member)
+                entry.size = len(content)
+                archive.addfile(entry, io.BytesIO(content.encode()))
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tar.gz"])
+def test_files_inside_an_archive(study, name):
+    members = {"d/A.csv": "item_id,label\na,yes\nb,no\n", "d/B.csv": "item_id,label\na,no\nb,no\n"}
+    packed(study, name, members)
+    built = study.load(annotations={"path": f"{name}/d/*.csv", "annotator": "_file"})
+    assert ratings(built) == RATINGS and not failures(built, "unchanged")
+    packed(study, name, members | {"d/C.csv": "item_id,label\n"})
+    assert f"{name} has changed" in failures(built, "unchanged")[0]["message"]
+
+
+def test_an_archive_writes_nowhere_that_it_names(study):
+    packed(study, "a.zip", {"../g.csv": "item_id,label\na,yes\n"})
+    assert one(study.load(gold={"path": "a.zip/*.csv"}), "select count(*) from items") == 1
+    assert not list(study.folder.parent.rglob("g.csv"))
+
+
+def test_a_damaged_or_huge_archive_is_refused(study, monkeypatch):
+    study.write("a.zip", "no archive")
+    with pytest.raises(InputError, match="a.zip: the archive is damaged"):
+        study.load(gold={"path": "a.zip/g.csv"})
+    packed(study, "a.zip", {"g.csv": "item_id,label\na,yes\n"})
+    monkeypatch.setattr("labelaudit.loaders.sources.archives.MAX_UNPACKED_BYTES", 5)
+    with pytest.raises(InputError, match="over the limit"):
+        study.load(gold={"path": "a.zip/g.csv"})

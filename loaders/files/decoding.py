@@ -20,7 +20,8 @@ class EncodingError(InputError):
     def __init__(self, place: str, encoding: str) -> None:
         super().__init__(
             f'{place}: not {encoding.upper()} text. Save it as UTF-8 (in Excel, "CSV UTF-8"). '
-            'A manifest\'s section can instead give the `encoding` of its own files, such as "cp1252"'
+            "A manifest's section can instead give the `encoding` of its own files, "
+            'such as "cp1252"'
         )
         self.place = place
 

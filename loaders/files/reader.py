@@ -112,7 +112,7 @@ class Reader:
 
     def _store(self, plan: Plan, is_numbered: bool, is_careful: bool) -> StoredTable:
         table, accounts = self.open(plan, is_numbered, is_careful)
-        for place, entry in enumerate(getattr(plan.spec, "join", ())):
+        for place, entry in enumerate(plan.spec.join if isinstance(plan.spec, KeyedFile) else []):
             wanted = [*entry.on, *(name for name in plan.wanted if name not in MADE_COLUMNS)]
             other = self.store(Plan(f"_joined_{place}", entry, "joined", wanted))
             for file_no, counts in unjoined_rows(self.connection, table, other, entry).items():
