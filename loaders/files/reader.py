@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from ...errors import InputError
-from ...manifest.sections import File
+from ...manifest.sections import File, KeyedFile
 from ...text import first_few, fold
 from ...warehouse.quoting import identifier, literal
 from ...warehouse.rows import column, one_row, records
