@@ -52,6 +52,8 @@ def _is_about(main: Reading, other: Reading) -> bool:
             or likeness(*found.paired(main.verdicts, other.verdicts)).is_above_chance
         ):
             shares = (found.share_of_ours, found.share_of_theirs)
+    if other.rated and other.n_labels > 2 * main.n_labels and other.n_items > 2 * main.n_items:
+        return False
     return shares[1] >= MOST or (bool(main.rated) and shares[0] >= MOST)
 
 

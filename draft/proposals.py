@@ -131,7 +131,7 @@ def _files_overlap(reading: Reading) -> bool:
     if not same or profile.n_keys(*same) > 0.7 * profile.n_keys(*same, *files):
         return False
     if texts:
-        return not reading.has_annotators
+        return "annotators" not in (reading.rated or {})
     # Without texts, ids may merely start again in each file. Then the labels would not agree.
     first_rows = list(profile.rows_by_key(reading.item).values())
     verdicts = Column("", [reading.verdicts[row] for row in first_rows])
@@ -140,13 +140,14 @@ def _files_overlap(reading: Reading) -> bool:
 
 def _which_file(reading: Reading) -> Ask:
     profile = reading.profile
+    who = (reading.rated or {}).get("annotator", NOBODY)
     as_people = [("a file for each annotator", {"annotator": profile.file_key[:1]})]
     return Ask(
         "Several files label the same items. How are they to be read?",
         [
             *([] if reading.rated else as_people),
             *((f"only {file}", {"files": (file,)}) for file in profile.sheet.files),
-            ("all of them, as separate items", {"annotator": (NOBODY,)}),
+            ("all of them, as separate items", {"annotator": (who,)}),
         ],
     )
 
