@@ -3,6 +3,7 @@
 from itertools import product
 from pathlib import PurePosixPath
 
+from ..loaders.sources.archives import INSIDE
 from . import names
 from .companions import link
 from .evidence import Concord, likeness
@@ -121,6 +122,7 @@ def _merit(reading: Reading) -> tuple[object, ...]:
         is_plain_gold and "/" not in sheet.name and reading.n_items >= MIN_RIVAL_ITEMS,
         round(reading.n_labels) * (reading.n_questions if reading.rated else 1),
         sheet.has_splits,
+        not INSIDE.fullmatch(sheet.name),
         len(reading.profile.own),
     )
 
@@ -136,7 +138,9 @@ def _is_rival(first: list[Reading], reading: Reading) -> bool:
     if main.is_said and not reading.is_said and reading.n_items < size:
         return False
     if reading.is_strong:
-        return reading.n_items >= min(max(MIN_RIVAL_ITEMS, size / 50), size / 2)
+        # Ratings are often of a small sample, and still what the user came for.
+        least = max(MIN_RIVAL_ITEMS, size / (50 if reading.rated else 10))
+        return reading.n_items >= min(least, size / 2)
     if main.is_strong:
         return reading.profile.has_text and reading.n_items >= 3 * size
     return reading.n_items >= size / 5

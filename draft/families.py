@@ -117,7 +117,7 @@ def _belong_together(sheet: Sheet, other: Sheet) -> bool:
         ranks = [
             min(map(names.label_rank, own), default=4) for own in (ours & theirs, ours ^ theirs)
         ]
-        return ours == theirs or is_close or (sheet.has_names and ranks[0] <= 1 < ranks[1])
+        return ours == theirs or is_close or (sheet.has_names and ranks[0] < min(2, ranks[1]))
     is_same_stem = stem(sheet) == stem(other)
     if sheet.keys.get("export") == "mturk":
         # The same form, wherever its batches are kept.

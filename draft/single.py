@@ -33,7 +33,7 @@ def _may_be_label(profile: Profile, column: Column) -> bool:
         return False
     if names.has(own, names.PREDICTION, names.SYSTEM) or names.is_by_product(name):
         return False
-    if names.is_person(name, names.PERSON | names.MAYBE_PERSON):
+    if names.is_person(name, names.PERSON | names.MAYBE_PERSON) or "by" in names.words(own)[-1:]:
         return False
     if rank > 1 and names.is_id(name) and not names.has(own, names.SUBJECT, names.KIND):
         return False
@@ -165,8 +165,8 @@ def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) ->
     reading = Reading(profile, key, chosen or [main])
     is_scored = names.has(main.name, names.SUBJECT) and names.has(main.name, names.ANSWER)
     is_said = rank <= 1 or (rank == 2 and is_settled and (main.is_discrete or is_scored))
-    # A bare column is called `label` by us; only its file's name can say that it is one.
-    if profile.sheet.keys.get("header") == ["label"]:
+    # A column that we have called `label` is said to be one only by its file's name.
+    if isinstance(profile.sheet.keys.get("header"), list):
         is_said = names.has(
             profile.sheet.name, names.LABEL, names.GOLD, names.ANSWER, frozenset({"human", "y"})
         )
