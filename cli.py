@@ -22,6 +22,7 @@ from .warehouse.interrupts import stop_queries_on_signal
 if TYPE_CHECKING:
     from .checks.findings import Finding
     from .draft.opening import Request
+    from .warehouse.rows import Rows
 
 app = typer.Typer(
     help="Audit a labelled benchmark release: its paper's numbers, trivial baselines and labels."
@@ -114,6 +115,11 @@ def _request(context: typer.Context) -> "Request":
     return Request(given["source"], answers, context.info_name, data, given["ref"], refresh, _say)
 
 
+def _say_how_read(notes: "Rows") -> None:
+    for note in notes:
+        _say(note["note"] if note["kind"] == "read" else f"Unsure: {note['note']}.")
+
+
 def _build(context: typer.Context, analyse: bool) -> Path:
     """Load a release with the options that `load` and `audit` share."""
     from .draft.opening import opened, outside_of
@@ -126,6 +132,8 @@ def _build(context: typer.Context, analyse: bool) -> Path:
     with _progress() as progress:
         progress("working out how to read the files")
         release, reading_notes, drafted = opened(_request(context))
+    if context.info_name == "load":
+        _say_how_read(reading_notes)
     if drafted and not db and context.info_name == "audit":
         db = outside_of(release, given["source"])
     with _progress() as progress, warnings.catch_warnings(record=True) as notes:
@@ -423,8 +431,7 @@ def init(
     from .draft.opening import write_draft
 
     path, notes = write_draft(_request(context))
-    for note in notes:
-        _say(note["note"] if note["kind"] == "read" else f"Unsure: {note['note']}.")
+    _say_how_read(notes)
     _say(f"Wrote {path}. Next: labelaudit audit {shlex.quote(str(path.parent))}")
 
 

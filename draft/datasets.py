@@ -14,7 +14,7 @@ from .readings import Reading
 MIN_RIVAL_ITEMS = 50
 MOST = 0.6
 SAMPLES = frozenset({"sample", "example", "demo", "toy", "pilot", "copy"})
-MODELS = frozenset({"llm", "gpt", "chatgpt", "automatic"})
+MODELS = names.SYSTEM - {"model", "system", "sys", "method", "auto"}
 
 
 def is_aside(reading: Reading) -> bool:
@@ -102,6 +102,8 @@ def _is_other_gold(main: Reading, other: Reading) -> bool:
 def _is_lesser(main: Reading, other: Reading) -> bool:
     """Whether the other is a copy, a part or a by-product of the main reading."""
     if not _is_about(main, other):
+        return False
+    if other.ask and other.rated and other.n_labels > 3 * main.n_labels:
         return False
     if not other.is_strong or other.ask or is_aside(other) or other.n_items < main.n_items / 2:
         return True

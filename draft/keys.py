@@ -10,6 +10,7 @@ from .columns import Column
 from .evidence import constancy
 from .profiles import Key, Profile
 from .readings import Answers
+from .reshapes import series
 
 MAX_PARTS = 9
 MAX_EXTRA_PARTS = 3
@@ -88,7 +89,12 @@ def key_parts(profile: Profile, who: str | None, answers: Answers) -> list[str]:
         is_measure = column.numbers is not None and not column.is_whole
         return is_id or not (is_aside or is_label or is_measure)
 
-    taken = (who, *(answers.columns("label", profile) or ()))
+    # The answers to q1, q2 and q3 are no part of a key.
+    runs = series([column for column in profile.own if column.is_discrete]).values()
+    answered = [
+        c.name for run in runs if len(run) > 2 for c in run.values() if not names.is_id(c.name)
+    ]
+    taken = (who, *answered, *(answers.columns("label", profile) or ()))
     own = [c for c in profile.own if c.name not in taken and may_be_part(c)]
     own.sort(key=lambda c: (not names.is_id(c.name), not c.is_text, -len(c.values)))
     later = [

@@ -75,7 +75,7 @@ SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask
 ASIDE = _set("""
     result results output outputs log logs example examples sample samples demo tmp temp old
     backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy
-    cache experiments baselines
+    cache experiments baselines leaderboard
 """)
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {

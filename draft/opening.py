@@ -15,6 +15,7 @@ from ..loaders.sources.release import MANIFEST_NAME, Release, find_manifest, ope
 from ..manifest.model import Manifest
 from ..manifest.sections import File
 from ..manifest.toml_files import toml_text, validated
+from ..text import fold
 from ..warehouse.rows import Rows
 
 UNSURE_MARK = re.compile(r"^[ \t]*(?:([\w-]+)[ \t]*=.*)?#[ \t]*UNSURE\b:?(.*)", re.MULTILINE)
@@ -77,6 +78,9 @@ def drafted(request: Request) -> Opened:
         key: tuple(v) if isinstance(v, list) else v for key, v in request.answers.items() if v
     }
     answers = Answers(**given)
+    roles = [fold(name) for own in answers[:3] for name in dict.fromkeys(own)]
+    for name in (name for name in roles if roles.count(name) > 1):
+        raise InputError(f"{name!r} is given for two of --label, --item and --annotator")
     if answers.encoding:
         validated(File, {"path": name, "encoding": answers.encoding}, "--encoding")
     asker = Asker(

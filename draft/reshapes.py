@@ -114,7 +114,7 @@ def _is_keyed_by_people(column: Column) -> bool:
     ]
     keys = Counter(plain(key) for own in objects for key in own)
     is_sparse = len(keys) >= 8 and keys.total() < 0.7 * len(keys) * len(objects)
-    is_named = names.has(names.leaf(column.name), names.PERSON, frozenset({"annotation"}))
+    is_named = names.has(names.leaf(column.name), names.PERSON, frozenset({"annotation", "vote"}))
     is_numbered = all(map(str.isdecimal, keys)) and len(keys) > 2
     has_field_names = any(names.label_rank(key) < 4 or names.is_person(key) for key in keys)
     return names.looks_like_people(list(keys)) or (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,6 +39,23 @@ def _best_key(readings: list[Reading]) -> Reading:
         return has_gaps, n_texts > 0, len(own), -n_ids, n_texts, is_local, -reading.n_items
 
     return min((r for r in readings if r.concord.best >= best - 0.03), key=rank)
+
+
+def _refined(reading: Reading, answers: Answers) -> Reading:
+    """Where each rater saw one version of an item, agreement jumps once the key has the version."""
+    profile, best = reading.profile, reading
+    for column in () if answers.item else profile.own:
+        is_design = names.has(
+            names.leaf(column.name), names.SYSTEM, frozenset({"version", "condition", "variant"})
+        )
+        if is_design and column not in reading.labels and not reading.describes_item(column):
+            finer = replace(reading, item=(*reading.item, column.name))
+            is_repeated = profile.uniqueness(*finer.item) < 0.5
+            if is_repeated and finer.concord.best > max(
+                reading.concord.best + 0.1, best.concord.best + 0.03
+            ):
+                best = finer
+    return best
 
 
 def _with_questions_spread(reading: Reading) -> Reading:
@@ -145,6 +163,15 @@ def _keys_for(profile: Profile, who: str, answers: Answers) -> list[Key]:
     tool = profile.sheet.keys.get("export")
     own = [(EXPORT_DEFAULTS[tool]["item"],)] if tool and "stack" not in profile.shape else []
     own = [key for key in own if key[0] in profile.columns]
+    if tool == "label-studio" and "_data_hash" in profile.columns:
+        # Other files know an item by the data's own id, and never by its task's number.
+        ids = [
+            c.name for c in profile.own if names.is_id(c.name) and c.name != "id" and c.fill == 1
+        ]
+        ids = [
+            n for n in ids if not profile.is_inner(n) and profile.n_keys(n) == profile.n_keys("id")
+        ]
+        own = [(name,) for name in ids[:1]] or own
     # Each project, and each batch, numbers its own items.
     is_one_project = tool == "prodigy" or (tool == "label-studio" and not profile.file_key)
     return own if own and is_one_project else rating_keys(profile, who, answers) or own
@@ -156,13 +183,14 @@ def long_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     if not answers.fit(profile) or answers.has_no_annotator or len(given or ()) > 1:
         return
     tried = [Person(given[0], is_named=True)] if given else list(people(profile))
-    for who in tried[:MAX_PEOPLE_TRIED]:
+    taken = (*(answers.columns("item", profile) or ()), *(answers.columns("label", profile) or ()))
+    for who in [one for one in tried if one.column not in taken][:MAX_PEOPLE_TRIED]:
         found = [
             Reading(profile, key, labels, {"annotator": who.column})
             for key in _keys_for(profile, who.column, answers)[:MAX_KEYS_TRIED]
             if (labels := rating_columns(profile, key, who.column, answers))
         ]
-        if found and (reading := _judged(_best_key(found), who, answers)):
+        if found and (reading := _judged(_refined(_best_key(found), answers), who, answers)):
             yield reading
             if not reading.doubts:
                 return

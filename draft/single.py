@@ -165,15 +165,15 @@ def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) ->
     reading = Reading(profile, key, chosen or [main])
     is_scored = names.has(main.name, names.SUBJECT) and names.has(main.name, names.ANSWER)
     is_said = rank <= 1 or (rank == 2 and is_settled and (main.is_discrete or is_scored))
-    # A column that we have called `label` is said to be one only by its file's name.
-    if isinstance(profile.sheet.keys.get("header"), list):
+    # With no header, only the file's name can say that it holds labels.
+    if not profile.sheet.has_names:
         is_said = names.has(
             profile.sheet.name, names.LABEL, names.GOLD, names.ANSWER, frozenset({"human", "y"})
         )
     reading.is_strong = is_said or (profile.has_text and (is_settled or is_nameless or rank == 2))
     reading.is_said = is_said
     others = [column.name for column in candidates if column is not main]
-    if not is_settled:
+    if not (is_settled and reading.is_strong):
         reading.ask = _which_column(profile, [*tied, *(c for c in candidates if c not in tied)])
     elif _are_rows_repeated(profile, candidates):
         reading.ask = _which_rows(profile, candidates)

@@ -59,6 +59,12 @@ def _no_reading(stranger: Stranger, sheets: list[Sheet]) -> InputError:
                 f"{largest.name} has {first_few(known, 25)}"
             )
     candidates = [(described(c), {"label": (c.name,)}) for c in own if c.could_be_labels]
+    if answers.annotator and not answers.has_no_annotator:
+        return InputError(
+            f"--annotator {', '.join(answers.annotator)}: with that as the annotator, no column "
+            "is an item that each one rated once, with a label that varies. Name the column of "
+            "annotators' ids, or repeat the option for each annotator's column"
+        )
     if candidates and not answers.label:
         return stranger.asker.question(
             Ask(f"Which column of {largest.name} holds the labels?", candidates)

@@ -43,6 +43,10 @@ def _item_columns(profile: Profile, *, is_told: bool) -> list[Column]:
     found = [c for c in own if len(scale.intersection(c.values)) > 0.7 * len(c.values)]
     # A question of consent gets one answer from everyone.
     found = [c for c in found if len(c.values) > 1 or c.fill < 1 or profile.n_rows < 20]
+    numbered = max(
+        series([c for c in own if c.is_whole and c.is_discrete]).values(), key=len, default={}
+    )
+    found = max(found, list(numbered.values()), key=len)
     return found if len(found) >= max(MIN_ITEMS, len(own) / 3) else []
 
 
@@ -75,7 +79,10 @@ def survey_readings(base: Profile, answers: Answers) -> Iterator[Reading]:
     by_row = 0 if named else concord(profile.key("_row"), profile[name]).best
     is_agreed = reading.concord.is_above_chance and reading.concord.best > by_row
     is_likely = is_agreed and profile.uniqueness(*reading.item, who) > 0.8 and not is_row_an_item
-    if given or (is_likely and (who != "_key" or named or len(items) > base.n_rows)):
+    # With a row for each named person and numbered questions, nothing else is left.
+    is_once_each = bool(named) and names.is_person(who) and base[who].uniqueness == 1
+    is_plain = is_once_each and isinstance(profile.shape["stack"][name], str) and not is_row_an_item
+    if given or is_plain or (is_likely and (who != "_key" or named or len(items) > base.n_rows)):
         if not given and not named:
             reading.doubts["annotator"] = "each row is taken to be one person's answers"
         yield reading

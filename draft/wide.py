@@ -100,7 +100,8 @@ def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Itera
         for part in differing
     ):
         return
-    if any(map(profile.find, differing)) and shared:
+    # As with empathy_bin and distress_bin, beside empathy and distress.
+    if shared and any(part in profile.columns for part in differing):
         return
     reading = _of_columns(profile, raters, answers)
     pooled = reading.labels[0]
@@ -159,7 +160,9 @@ def _judged(reading: Reading, raters: list[Column], are_people: bool) -> Reading
     )
     # Columns that disagree more than chance would are slots for several labels, or for ranks.
     is_contrary = found.best < -0.1 and not _some_agree(raters)
-    if is_measured or is_renamed or is_contrary:
+    # The answers on one form are one person's, and items that merely share a row agree a little.
+    is_faint = not (is_said or are_people) and (found.best < 0.15 or name.startswith("Answer."))
+    if is_measured or is_renamed or is_contrary or is_faint:
         _ask(reading, [])
     return reading
 

@@ -347,3 +347,31 @@ def test_real_releases(real_data, study, pattern, n_items, n_ratings):
     built = labelaudit.load(study.folder)
     assert one(built, "select count(distinct item_id) from items") == n_items
     assert one(built, "select max(n_ratings) from task_sizes") == n_ratings
+
+
+def test_numbered_questions_are_items_and_never_a_key(study):
+    rng = random.Random(3)
+    rows = [
+        {"respondent_id": f"r{n}"} | {f"q{k}": rng.randint(1, 5) for k in range(1, 13)}
+        for n in range(20)
+    ]
+    built = labelaudit.load(written(study, {"a.csv": rows}))
+    assert one(built, "select (count(distinct item_id), count(*)) from ratings") == (12, 240)
+
+
+def test_files_named_after_models_are_predictions(study):
+    files = {
+        f"{name}.csv": each_item(id=str, label=lambda n, k=k: SAID[n][k])
+        for k, name in enumerate(["bert-base", "gpt-4o"])
+    }
+    built = labelaudit.load(
+        written(study, files | {"gold.csv": each_item(id=str, label=GOLD.__getitem__)})
+    )
+    right = [sum(SAID[n][k] == GOLD[n] for n in ITEMS) / N for k in range(2)]
+    found = keyed(built, "select system, accuracy from system_scores where dimension = 'all'")
+    assert found == pytest.approx(dict(zip(["bert-base", "gpt-4o"], right, strict=True)))
+
+
+def test_one_column_cannot_have_two_roles(study, cli):
+    result = cli("load", written(study, {"a.csv": long()}), "--item", "mood", "--label", "Mood")
+    assert result.status == 2 and "two of --label" in result.err
