@@ -165,12 +165,10 @@ def _keys_for(profile: Profile, who: str, answers: Answers) -> list[Key]:
     own = [key for key in own if key[0] in profile.columns]
     if tool == "label-studio" and "_data_hash" in profile.columns:
         # Other files know an item by the data's own id, and never by its task's number.
-        ids = [
-            c.name for c in profile.own if names.is_id(c.name) and c.name != "id" and c.fill == 1
-        ]
-        ids = [
-            n for n in ids if not profile.is_inner(n) and profile.n_keys(n) == profile.n_keys("id")
-        ]
+        fields = [c for c in profile.own if c.name != "id" and not profile.is_inner(c.name)]
+        fields = [c for c in fields if c.fill == 1 and not (c.is_text or c.is_time or c.nested)]
+        ids = [c.name for c in fields if profile.n_keys(c.name) == profile.n_keys("id")]
+        ids.sort(key=lambda name: not names.is_id(name))
         own = [(name,) for name in ids[:1]] or own
     # Each project, and each batch, numbers its own items.
     is_one_project = tool == "prodigy" or (tool == "label-studio" and not profile.file_key)
