@@ -182,7 +182,7 @@ def looks_like_people(values: list[str]) -> bool:
 def label_rank(name: str) -> int:
     """0 for a name that says "label" and no more, up to 4 for one that says nothing."""
     own = leaf(name)
-    if only(own, LABEL, GOLD, frozenset({"ground"})):
+    if only(own, LABEL, GOLD, frozenset({"ground"})) and words(own) != ("hard",):
         return 0
     if (
         has(own, LABEL)
