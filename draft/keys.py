@@ -90,7 +90,7 @@ def key_parts(profile: Profile, who: str | None, answers: Answers) -> list[str]:
         return is_id or not (is_aside or is_label or is_measure)
 
     # The answers to q1, q2 and q3 are no part of a key.
-    runs = series([column for column in profile.own if column.is_discrete]).values()
+    runs = series([c for c in profile.own if c.is_discrete and profile.sheet.has_names]).values()
     answered = [
         c.name for run in runs if len(run) > 2 for c in run.values() if not names.is_id(c.name)
     ]

@@ -375,3 +375,13 @@ def test_files_named_after_models_are_predictions(study):
 def test_one_column_cannot_have_two_roles(study, cli):
     result = cli("load", written(study, {"a.csv": long()}), "--item", "mood", "--label", "Mood")
     assert result.status == 2 and "two of --label" in result.err
+
+
+def test_a_small_table_with_no_header_keeps_its_ids(study):
+    rows = "".join(
+        f"doc{n},{who},{SAID[n][k]}\n"
+        for n in range(25)
+        for k, who in enumerate(["ann_a", "ann_b"])
+    )
+    keys = drafted(study, {"a.csv": rows})["annotations"]
+    assert (keys["header"], keys["item"], keys["annotator"]) == (False, "column_1", "column_2")
