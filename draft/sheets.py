@@ -117,7 +117,8 @@ def _layouts(reader: Reader, name: str, encoding: str) -> Iterator[dict[str, Any
     if has_separator or kind:
         yield {}
     widths = {len(line.split()) for line in head}
-    if len(widths) == 1 and widths != {1} and not has_separator:
+    is_marked = all(line.startswith("__label__") for line in head)
+    if len(widths) == 1 and widths != {1} and not (has_separator or is_marked):
         yield {"separator": " "}
     # Some corpora open each line with its class, as "__label__2" or "1".
     firsts = {line.split()[0] for line in head}
