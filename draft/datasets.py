@@ -7,12 +7,13 @@ from ..loaders.sources.archives import INSIDE
 from . import names
 from .companions import link
 from .evidence import Concord, likeness
-from .families import is_predictions, stem
-from .profiles import listed
+from .families import are_neighbours, is_predictions, stem
+from .profiles import MADE, listed
 from .readings import Reading
 
 MIN_RIVAL_ITEMS = 50
 MOST = 0.6
+SLIGHT = 20
 SAMPLES = frozenset({"sample", "example", "demo", "toy", "pilot", "copy"})
 MODELS = names.SYSTEM - {"model", "system", "sys", "method", "auto"}
 
@@ -77,6 +78,8 @@ def _is_another_panel(main: Reading, other: Reading) -> bool:
     are_unnamed = min(names.label_rank(ours.name), names.label_rank(theirs.name)) > 2
     if are_unnamed and not (main.profile.find(theirs.name) or other.profile.find(ours.name)):
         return True
+    if not (ours.shares_scale(theirs) or main.profile.find(theirs.name) or other.is_guessed):
+        return True
     if other.n_questions < main.n_questions:
         return False
     sheets = main.profile.sheet, other.profile.sheet
@@ -103,7 +106,13 @@ def _is_lesser(main: Reading, other: Reading) -> bool:
     """Whether the other is a copy, a part or a by-product of the main reading."""
     if not _is_about(main, other):
         return False
-    if other.ask and other.rated and other.n_labels > 3 * main.n_labels:
+    if other.rated and not is_aside(other):
+        is_sound = not other.is_guessed or ("annotator" in other.rated and not other.doubts)
+        if other.n_labels > (1.1 if is_sound else 3) * main.n_labels:
+            return False
+        if other.n_items > 1.5 * main.n_items and is_sound:
+            return False
+    if _is_left_behind(main, other) and other.n_items > 1.5 * main.n_items:
         return False
     if not other.is_strong or other.ask or is_aside(other) or other.n_items < main.n_items / 2:
         return True
@@ -124,9 +133,17 @@ def _merit(reading: Reading) -> tuple[object, ...]:
         is_plain_gold and "/" not in sheet.name and reading.n_items >= MIN_RIVAL_ITEMS,
         round(reading.n_labels) * (reading.n_questions if reading.rated else 1),
         sheet.has_splits,
+        reading.is_featured,
         not INSIDE.fullmatch(sheet.name),
         len(reading.profile.own),
     )
+
+
+def _is_left_behind(main: Reading, other: Reading) -> bool:
+    """Whether it looks like one more of the main reading's files. However small, it is missed."""
+    ours, theirs = (set(own.profile.sheet.columns) - set(MADE) for own in (main, other))
+    is_alike = main.profile.sheet.has_names and len(ours & theirs) > 0.7 * len(ours | theirs)
+    return is_alike and are_neighbours(main.profile.sheet, other.profile.sheet)
 
 
 def _is_rival(first: list[Reading], reading: Reading) -> bool:
@@ -136,25 +153,58 @@ def _is_rival(first: list[Reading], reading: Reading) -> bool:
     if any(name in reading.profile.sheet.files for own in joined for name in own):
         return False
     if is_aside(reading) and not is_aside(main):
-        return reading.is_strong and bool(reading.rated) and not main.rated
+        return (
+            reading.is_strong and reading.has_annotators and not (reading.is_guessed or main.rated)
+        )
+    if _is_left_behind(main, reading):
+        return True
+    # Bare labels beside ratings are their averages, or their test questions.
+    if main.rated and not (main.ask or reading.rated or reading.profile.has_text):
+        return reading.is_strong and reading.n_items > size
     if main.is_said and not reading.is_said and reading.n_items < size:
         return False
     if reading.is_strong:
         # Ratings are often of a small sample, and still what the user came for.
-        least = max(MIN_RIVAL_ITEMS, size / (50 if reading.rated else 10))
+        title = f"{PurePosixPath(reading.profile.sheet.name).stem} {reading.labels[0].name}"
+        is_judged = reading.rated or names.has(title, names.JUDGING, frozenset({"human", "mturk"}))
+        least = max(MIN_RIVAL_ITEMS, size / (50 if is_judged else 10))
         return reading.n_items >= min(least, size / 2)
     if main.is_strong:
         return reading.profile.has_text and reading.n_items >= 3 * size
     return reading.n_items >= size / 5
 
 
+def _without_slight(readings: list[Reading]) -> list[Reading]:
+    """Beside a sound reading, a far smaller one is a table of results or the like."""
+    sound = [r.n_labels for r in readings if r.is_strong and not (r.is_guessed or is_aside(r))]
+    least = max(sound, default=0) / SLIGHT
+    return [
+        r
+        for r in readings
+        if r.n_labels >= least or not (r.is_guessed or r.n_items < MIN_RIVAL_ITEMS)
+    ]
+
+
+def _stands_out(reading: Reading) -> bool:
+    """A README may name a file by a name that many share, and a bare column is no dataset."""
+    is_whole = len(reading.profile.own) > 1
+    return reading.is_featured and reading.is_strong and is_whole and not is_aside(reading)
+
+
+def _depth(group: list[Reading]) -> int:
+    return group[0].profile.sheet.name.count("/")
+
+
 def datasets(readings: list[Reading]) -> list[list[Reading]]:
     """The readings that are separate datasets, each with the lesser ones about its items."""
     groups: list[list[Reading]] = []
-    for reading in sorted(readings, key=_merit, reverse=True):
+    for reading in sorted(_without_slight(readings), key=_merit, reverse=True):
         if group := next((own for own in groups if _is_lesser(own[0], reading)), None):
             group.append(reading)
         else:
             groups.append([reading])
-    first, *others = groups
-    return [first, *(group for group in others if _is_rival(first, group[0]))]
+    featured = [g for g in groups if any(map(_stands_out, g))]
+    first = (featured or groups)[0]
+    # What lies deeper than the files that a release points to is its workings.
+    others = [g for g in groups if not featured or g in featured or _depth(g) <= _depth(first)]
+    return [first, *(g for g in others if g is not first and _is_rival(first, g[0]))]

@@ -13,6 +13,9 @@ from .columns import Column
 from .profiles import MADE, Sheet
 
 MAX_COMPARED_ROWS = 200_000
+MIN_OWN_COLUMNS = 4
+MAX_ROLE_WORDS = 5
+"""A longer name is a title, whose words say nothing of who labelled the file."""
 
 
 def is_predictions(file: str) -> bool:
@@ -55,12 +58,21 @@ def place(sheet: Sheet) -> str:
     )
 
 
+def are_neighbours(sheet: Sheet, other: Sheet) -> bool:
+    """Whether they lie in one folder, or in folders whose paths differ in one step."""
+    ours, theirs = place(sheet).split("/"), place(other).split("/")
+    if len(ours) != len(theirs) or ("" in ours) != ("" in theirs):
+        return False
+    differing = [f"{a} {b}" for a, b in zip(ours, theirs, strict=True) if a != b]
+    return len(differing) <= 1 and not names.has("".join(differing), names.ASIDE, names.VERSION)
+
+
 def _role(sheet: Sheet) -> str:
     """Annotators' own files are never merged with the gold that was made from them."""
     own = PurePosixPath(sheet.name).stem
     if names.has(own, frozenset({"copy", "backup", "bak", "old", "sample", "example"})):
         return "aside"
-    if names.has(own, frozenset({"human"})):
+    if names.has(own, frozenset({"human"})) and len(names.words(own)) <= MAX_ROLE_WORDS:
         return "human"
     if re.fullmatch(r"[a-z]\W?\d+", " ".join(names.words(own)[:2])):
         # As in a1_data and a2_data. Whatever else the name says must match too.
@@ -69,6 +81,8 @@ def _role(sheet: Sheet) -> str:
     if names.has(own, names.PERSON) and not has_own_people:
         return "annotator"
     is_split = names.split_of(sheet.name)[0]
+    if names.has(own, frozenset({"full", "complete"})) and not is_split:
+        return "whole"
     return "gold" if names.has(own, names.GOLD - {"true"}) and not is_split else ""
 
 
@@ -122,7 +136,10 @@ def _belong_together(sheet: Sheet, other: Sheet) -> bool:
     if sheet.keys.get("export") == "mturk":
         # The same form, wherever its batches are kept.
         return _form(sheet) == _form(other)
-    if place(sheet) != place(other) or _role(sheet) != _role(other):
+    # Several named columns that match are one study's, even in a folder for each of its sources.
+    is_one_study = sheet.has_names and ours == theirs and len(ours) >= MIN_OWN_COLUMNS + len(MADE)
+    is_near = place(sheet) == place(other) or (is_one_study and are_neighbours(sheet, other))
+    if not is_near or _role(sheet) != _role(other):
         return False
     is_batch = "export" in sheet.keys or (is_same_stem and any(map(names.is_person, sheet.columns)))
     if is_batch:
@@ -206,6 +223,27 @@ def together(sheets: list[Sheet], splits: dict[str, str]) -> Sheet:
     )
 
 
+def _are_other_splits(group: list[Sheet], other: list[Sheet]) -> bool:
+    """Whether one table has the splits that another lacks, as test_data/ beside data/ has."""
+
+    def splits(sheets: list[Sheet]) -> set[str | None]:
+        return {names.split_of(sheet.name)[0] for sheet in sheets}
+
+    def title(sheet: Sheet) -> list[str]:
+        words = names.words(names.split_of(PurePosixPath(sheet.name).name)[1])
+        return [word for word in words if not names.has(word, names.GOLD, names.LABEL)]
+
+    ours, theirs = group[0], other[0]
+    return (
+        splits(group).isdisjoint(splits(other))
+        and None not in splits(group + other)
+        and (ours.keys, ours.columns, title(ours)) == (theirs.keys, theirs.columns, title(theirs))
+        and not (is_predictions(ours.name) or is_predictions(theirs.name))
+        and _kinds(ours) == _kinds(theirs)
+        and _has_same_labels(ours, theirs)
+    )
+
+
 def families(sheets: list[Sheet], splits: dict[str, str]) -> list[Sheet]:
     groups: list[list[Sheet]] = []
     for sheet in sheets:
@@ -220,6 +258,10 @@ def families(sheets: list[Sheet], splits: dict[str, str]) -> list[Sheet]:
                 break
         else:
             groups.append([sheet])
+    for group in list(groups):
+        if len(others := [own for own in groups if _are_other_splits(group, own)]) == 1:
+            others[0] += group
+            groups.remove(group)
     return [
         together(_without_copies(own) if len(own) > 1 and not splits else own, splits)
         for own in groups

@@ -33,7 +33,7 @@ def _candidates(profile: Profile, item: Key, who: str | None) -> list[Column]:
             names.leaf(name), names.AVERAGE, names.PREDICTION
         )
         is_aside = is_aside or names.has(names.leaf(name), frozenset({"gold", "truth", "majority"}))
-        if is_aside or names.is_id(name) or name.endswith("._key"):
+        if is_aside or names.is_id(name) or names.is_system(name) or name.endswith("._key"):
             return False
         # In a list of ratings, the list's own name may be `annotators`.
         is_list = name in profile.shape.get("explode", ()) and not names.looks_like_people(

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from string import ascii_lowercase
 
 
 def _set(listed: str) -> frozenset[str]:
@@ -17,12 +18,16 @@ ITEM = _set("""
 PERSON = _set("""
     annotator anotator annotater anotador annotateur worker rater coder judge labeler labeller
     turker assessor evaluator avaliador grader ann annot anno participant respondent contributor
-    expert reviewer
+    expert reviewer listener observer voter scorer tagger crowdworker
 """)
 SUBJECT_TOO = _set("participant respondent contributor")
 """People who may be what is rated."""
-MAYBE_PERSON = _set("user username subject subj person who by pid anon prolific session email")
+MAYBE_PERSON = _set("""
+    user username subject subj person who by pid anon prolific session email reader player
+    volunteer mturk
+""")
 PERSON_DETAIL = ID | _set("name code anon anonymous anonymized unique mturk amt prolific input")
+LETTERS = frozenset(ascii_lowercase)
 GOLD = _set("""
     gold golden truth true gt final adjudicated reconciled aggregated consensus hard majority
     maj correct
@@ -37,7 +42,10 @@ SUBJECT = _set("""
     intent polarity offensive offensiveness abuse abusive spam relation entailment similarity
     relatedness acceptability acceptable humor humour bias subjectivity sexist sexism misogyny
     misogynous politeness formality veracity factuality factual relevance relevant paraphrase
-    duplicate metaphor subtask
+    duplicate metaphor subtask stereotype aggressiveness informativeness naturalness quality
+    fluency coherence consistency
+    adequacy helpfulness grammaticality faithfulness correctness empathy distress valence arousal
+    complexity difficulty readability plausibility severity harmful harmfulness safety
 """)
 JUDGING = _set("annotation rating judgement judgment vote")
 BACKGROUND = _set("gender sex country city region location author speaker month day page")
@@ -61,9 +69,15 @@ TIME = _set("""
     time timestamp date datetime duration seconds secs sec ms rt created updated submitted
     started elapsed
 """)
-BY_PRODUCT = TIME | _set("""count total n num number agreement conf confidence trust order position
-    trial length len std sd stdev var variance entropy prob probability weight status progress
-    finished ip latitude longitude reward approval age pct percent soft""")
+METRIC = _set("""
+    bleu rouge meteor bertscore bleurt ter cider nist chrf lepor precision recall accuracy auc loss
+    perplexity
+""")
+BY_PRODUCT = _set("""
+    count total n num number agreement conf confidence trust order position trial length len std sd
+    stdev var variance entropy prob probability weight status progress finished ip latitude
+    longitude reward approval age pct percent soft
+""").union(TIME, METRIC)
 AVERAGE = _set("mean avg average median sum")
 REMARK = _set("""
     explanation exp rationale rationales reason reasoning justification feedback note notes
@@ -75,7 +89,7 @@ SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask
 ASIDE = _set("""
     result results output outputs log logs example examples sample samples demo tmp temp old
     backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy
-    cache experiments baselines leaderboard
+    cache experiments baselines leaderboard fold folds cv stats
 """)
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {
@@ -140,7 +154,7 @@ def is_person(name: str, vocabulary: frozenset[str] = PERSON) -> bool:
     """`worker_id` names people, and `worker_age` does not."""
     own = ".".join(name.split(".")[-2:]) if only(leaf(name), ID | {"name"}) else leaf(name)
     is_count = words(own)[:1] in (("n",), ("num",), ("number",))
-    return has(own, vocabulary) and only(own, vocabulary, PERSON_DETAIL) and not is_count
+    return has(own, vocabulary) and only(own, vocabulary, PERSON_DETAIL, LETTERS) and not is_count
 
 
 def is_by_product(name: str) -> bool:
@@ -172,7 +186,7 @@ def counts_people(pattern: str) -> bool:
 def are_counted_off(keys: list[str]) -> bool:
     """1, 2, 3 or A, B, C, as against the letters of unrelated words."""
     letters = "".join(sorted(map(str.lower, keys)))
-    return all(map(str.isdecimal, keys)) or "abcdefghijklmnopqrstuvwxyz".startswith(letters)
+    return all(map(str.isdecimal, keys)) or ascii_lowercase.startswith(letters)
 
 
 def looks_like_people(values: list[str]) -> bool:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from . import names
-from .columns import Column
-from .evidence import concord
 from .gold import gold_beside
+from .objections import objection
 from .profiles import Profile, Sheet
-from .readings import NOBODY, Answers, Ask, Reading
+from .readings import Answers, Reading
 from .reshapes import explosions, shaped, stacks
 from .rows import listed_readings, long_readings, repeated_readings
 from .single import gold_readings
@@ -40,7 +39,10 @@ def _merit(reading: Reading) -> tuple[object, ...]:
     keys = reading.rated or {}
     # Stacked slots and a column for each annotator are one shape, so the tasks decide.
     is_slots = "stack" in reading.profile.shape and keys.get("annotator", "").endswith("._key")
-    has_ids = "annotator" in keys and not is_slots and "annotator" not in reading.doubts
+    is_named = names.is_person(keys.get("annotator", ""), names.MAYBE_PERSON)
+    has_ids = (
+        "annotator" in keys and not is_slots and (is_named or "annotator" not in reading.doubts)
+    )
     n_labels = reading.n_labels * (reading.n_questions if is_slots else 1)
     return (
         not reading.ask,
@@ -71,11 +73,10 @@ def _outweighs(rated: Reading, gold: Reading | None) -> bool:
     if not gold or not gold.is_strong:
         return True
     if rated.ask:
-        return (
-            rated.is_strong
-            or names.label_rank(gold.labels[0].name) > 1
-            or "annotator" in (rated.rated or {})
-        )
+        # Two ids that are crossed, and agree on nothing, are the two halves of a pair.
+        who = (rated.rated or {}).get("annotator", "")
+        may_be_people = who and not (names.is_id(who) and len(names.words(who)) > 1)
+        return rated.is_strong or names.label_rank(gold.labels[0].name) > 1 or bool(may_be_people)
     is_sure = rated.has_annotators and not rated.doubts.keys() & {"annotator", "annotators"}
     is_named = names.label_rank(rated.labels[0].name) <= names.label_rank(gold.labels[0].name)
     is_plain = names.label_rank(gold.labels[0].name) <= 1
@@ -116,40 +117,9 @@ def best_reading(sheet: Sheet, answers: Answers, title: str) -> Reading | None:
         )
         candidates = {about: answer for r in asking if r.ask for about, answer in r.ask.candidates}
         best.ask = best.ask._replace(candidates=list(candidates.items()))
-    if best and not best.ask and not answers.annotator and _files_overlap(best):
-        best.ask = _which_file(best)
+    if best and not best.ask and not answers.annotator:
+        best.ask = objection(best, [base, *exploded])
     return best
-
-
-def _files_overlap(reading: Reading) -> bool:
-    """Whether its files label the same items again, as versions or annotators would."""
-    profile, files = reading.profile, reading.profile.file_key
-    if not files or not set(files) <= set(reading.item):
-        return False
-    texts = [column.name for column in profile.own if column.is_text]
-    same = texts or [name for name in reading.item if name not in files]
-    if not same or profile.n_keys(*same) > 0.7 * profile.n_keys(*same, *files):
-        return False
-    if texts:
-        return "annotators" not in (reading.rated or {})
-    # Without texts, ids may merely start again in each file. Then the labels would not agree.
-    first_rows = list(profile.rows_by_key(reading.item).values())
-    verdicts = Column("", [reading.verdicts[row] for row in first_rows])
-    return concord(profile.key(*same)[first_rows], verdicts).best > 0.5
-
-
-def _which_file(reading: Reading) -> Ask:
-    profile = reading.profile
-    who = (reading.rated or {}).get("annotator", NOBODY)
-    as_people = [("a file for each annotator", {"annotator": profile.file_key[:1]})]
-    return Ask(
-        "Several files label the same items. How are they to be read?",
-        [
-            *([] if reading.rated else as_people),
-            *((f"only {file}", {"files": (file,)}) for file in profile.sheet.files),
-            ("all of them, as separate items", {"annotator": (who,)}),
-        ],
-    )
 
 
 def _is_gold_of(reading: Reading, answers: Answers) -> bool:

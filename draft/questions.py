@@ -96,4 +96,5 @@ def which_dataset(groups: list[list[Reading]], beside: list[list[str]]) -> Ask:
         size += f", {counted(round(first.n_labels), 'rating')}" if first.rated else ""
         chosen = (sheet.name + tab,) if tab else _as_pattern(files, others)
         candidates.append((f"{sheet.name}{tab}{more}: {size}", {"files": chosen}))
-    return Ask(f"These files hold {len(groups)} datasets. Which one is meant?", candidates)
+    question = f"These files hold {len(groups)} datasets. Which one is meant?"
+    return Ask(f"{question} --files can name others too.", candidates)

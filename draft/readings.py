@@ -65,6 +65,8 @@ class Reading:
     """Whether more speaks for it than that nothing else fits."""
     is_said: bool = True
     """Whether the names of its columns or files say what the data suggests."""
+    is_featured: bool = False
+    """Whether the release's README, or its name, points to these files."""
     ask: Ask | None = None
 
     @property
@@ -97,8 +99,19 @@ class Reading:
         return sum(map(len, own))
 
     @property
+    def label_columns(self) -> set[str]:
+        """The names of all the columns that hold its labels."""
+        marks = (c.task_keys.get("one_hot", {}).values() for c in self.labels)
+        return {*self.sources, *(c.name for c in self.labels), *(n for own in marks for n in own)}
+
+    @property
     def has_annotators(self) -> bool:
         return bool(self.rated and self.rated.keys() & {"annotator", "annotators"})
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether its items or its annotators are in doubt."""
+        return bool(self.ask or self.doubts.keys() - {"label"})
 
     @cached_property
     def verdicts(self) -> list[str | None]:

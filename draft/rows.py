@@ -8,6 +8,8 @@ import numpy as np
 
 from ..manifest.sections import EXPORT_DEFAULTS
 from . import names
+from .columns import Column
+from .evidence import constancy
 from .keys import key_parts, rated_texts, rating_keys, row_key
 from .labels import MAX_TASKS, rating_columns
 from .people import Person, people
@@ -48,7 +50,11 @@ def _refined(reading: Reading, answers: Answers) -> Reading:
         is_design = names.has(
             names.leaf(column.name), names.SYSTEM, frozenset({"version", "condition", "variant"})
         )
-        if is_design and column not in reading.labels and not reading.describes_item(column):
+        if (
+            is_design
+            and column.name not in reading.label_columns
+            and not reading.describes_item(column)
+        ):
             finer = replace(reading, item=(*reading.item, column.name))
             is_repeated = profile.uniqueness(*finer.item) < 0.5
             if is_repeated and finer.concord.best > max(
@@ -56,6 +62,18 @@ def _refined(reading: Reading, answers: Answers) -> Reading:
             ):
                 best = finer
     return best
+
+
+def _with_all_texts(reading: Reading, answers: Answers) -> Reading:
+    """A key of texts takes the others that were shown, which tell a few more items apart."""
+    profile = reading.profile
+    if answers.item or not any(profile[name].is_text for name in reading.item):
+        return reading
+    for text in profile.own:
+        is_shown = text.is_text and text.fill > 0.9 and not names.has(text.name, names.REMARK)
+        if is_shown and 0.95 < constancy(text.codes, reading.label_items) < 1:
+            reading = replace(reading, item=(*reading.item, text.name))
+    return reading
 
 
 def _with_questions_spread(reading: Reading) -> Reading:
@@ -113,6 +131,11 @@ def _is_far_fetched(reading: Reading) -> bool:
     return is_unnamed and (n_levels > 1 or is_tangled) and (n_levels > 1 or len(reading.labels) > 1)
 
 
+def _each_row(label: Column) -> tuple[str, dict[str, Key]]:
+    answers = {"label": (label.name,), "item": ("_row",), "annotator": (NOBODY,)}
+    return f"each row is an item, labelled in {label.name}", answers
+
+
 def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
     """The reading with its doubts, or None if too little speaks for it."""
     profile, name, label = reading.profile, who.column, reading.labels[0]
@@ -137,12 +160,7 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
                     (f"{described(c)} is rated by {name}", own | {"annotator": (name,)})
                     for c, own in labelled
                 ]
-                + [
-                    (
-                        f"each row is an item, labelled in {label.name}",
-                        labelled[0][1] | {"annotator": (NOBODY,)},
-                    )
-                ],
+                + [_each_row(label)],
             )
         if not answers.item:
             reading.doubts["item"] = "agreement is near zero, as it would be with a wrong item key"
@@ -151,7 +169,8 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
             (f"{described(c)}, by {name}", {"label": (c.name,), "annotator": (name,)})
             for c in reading.labels
         ]
-        reading.ask = Ask("Which columns hold the labels and the annotators?", candidates)
+        question = "Which columns hold the labels and the annotators?"
+        reading.ask = Ask(question, [*candidates, _each_row(label)])
     if not answers.item and profile.uniqueness(*reading.item, name) < 0.9:
         reading.doubts["item"] = "many annotators have several rows for one item"
     return _with_questions_spread(reading)
@@ -188,7 +207,10 @@ def long_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
             for key in _keys_for(profile, who.column, answers)[:MAX_KEYS_TRIED]
             if (labels := rating_columns(profile, key, who.column, answers))
         ]
-        if found and (reading := _judged(_refined(_best_key(found), answers), who, answers)):
+        if not found:
+            continue
+        keyed = _with_all_texts(_refined(_best_key(found), answers), answers)
+        if reading := _judged(keyed, who, answers):
             yield reading
             if not reading.doubts:
                 return

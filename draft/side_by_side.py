@@ -45,7 +45,11 @@ def _names(other: Sheet, labels: Sheet, is_alone: bool) -> list[str]:
 
 
 def with_texts_beside(sheet: Sheet, others: list[Sheet]) -> Sheet:
-    if _own_columns(sheet) != ["column_1"] or not sheet.profile["column_1"].could_be_labels:
+    if _own_columns(sheet) != ["column_1"]:
+        return sheet
+    column = sheet.profile["column_1"]
+    # Many different whole numbers are the rows that make up a split.
+    if not column.could_be_labels or (column.is_whole and not column.is_discrete):
         return sheet
     sql = f"(select * rename (column_1 as label) from {sheet.sql})"
     columns, joins = ["label", *sheet.columns[1:]], []

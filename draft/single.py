@@ -8,6 +8,7 @@ from .bundles import answered_labels, with_bundles
 from .columns import Column
 from .evidence import constancy, determines, is_recoding
 from .keys import row_key
+from .labels import MAX_TASKS
 from .profiles import Key, Profile
 from .readings import NOBODY, Answers, Ask, Reading, described
 
@@ -36,6 +37,8 @@ def _may_be_label(profile: Profile, column: Column) -> bool:
     if names.is_person(name, names.PERSON | names.MAYBE_PERSON) or "by" in names.words(own)[-1:]:
         return False
     if rank > 1 and names.is_id(name) and not names.has(own, names.SUBJECT, names.KIND):
+        return False
+    if column.is_whole and not column.is_discrete and name.startswith("column_"):
         return False
     if rank > 2 and (names.is_id(name) or names.has(own, names.SLICE, names.BACKGROUND)):
         return False
@@ -79,6 +82,9 @@ def _chosen(tied: list[Column], title: str) -> list[Column]:
         return tied
     if len(named := list(filter(is_in_title, tied))) == 1:
         return named
+    # Each is named for what people judge, as emotion and sentiment are, so each is a task.
+    if all(names.has(names.leaf(c.name), names.SUBJECT) and c.is_discrete for c in tied):
+        return tied[:MAX_TASKS]
     verdicts = [c for c in tied if len(c.values) <= 3 and len(names.VERDICTS & {*c.values}) == 2]
     is_nameless = all(column.name.startswith("column_") for column in tied)
     if (
@@ -106,9 +112,8 @@ def _is_matrix(profile: Profile, candidates: list[Column]) -> bool:
     """Many like columns and nothing that describes a row, which may then be a person."""
     is_alike = len({column.numbers is None for column in candidates}) == 1
     is_many = len(candidates) >= max(MIN_MATRIX_COLUMNS, len(profile.own) - 1)
-    return (
-        is_alike and is_many and not profile.has_text and names.label_rank(candidates[0].name) > 1
-    )
+    is_about_items = profile.has_text or any(names.has(c.name, names.SUBJECT) for c in candidates)
+    return is_alike and is_many and not is_about_items and names.label_rank(candidates[0].name) > 1
 
 
 def _which_column(profile: Profile, candidates: list[Column]) -> Ask:
@@ -172,8 +177,10 @@ def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) ->
         )
     reading.is_strong = is_said or (profile.has_text and (is_settled or is_nameless or rank == 2))
     reading.is_said = is_said
+    # A few words that recur, beside nothing but ids, can only be classes.
+    is_lone = len(candidates) == 1 and main.numbers is None and len(main.values) <= MAX_CANDIDATES
     others = [column.name for column in candidates if column is not main]
-    if not (is_settled and reading.is_strong):
+    if not (is_settled and (reading.is_strong or is_lone)):
         reading.ask = _which_column(profile, [*tied, *(c for c in candidates if c not in tied)])
     elif _are_rows_repeated(profile, candidates):
         reading.ask = _which_rows(profile, candidates)

@@ -14,6 +14,7 @@ from ..warehouse.sessions import MOST_MEMORY_MB, limit_memory, new_session
 from . import hub, names, writer
 from .companions import link
 from .datasets import datasets, is_aside
+from .featured import featured
 from .gathering import Gathered, Stranger, gather
 from .inventory import format_named
 from .profiles import Sheet, listed
@@ -94,6 +95,10 @@ def _main_reading(stranger: Stranger, found: Gathered) -> Reading:
         best_reading(s, stranger.asker.answers, f"{stranger.name} {s.name}") for s in found.sheets
     )
     readings = list(filter(None, proposed))
+    if len(readings) > 1:
+        pointed_to = featured(stranger.release, stranger.name, found.sizes)
+        for reading in readings:
+            reading.is_featured = any(name in pointed_to for name in reading.profile.sheet.files)
     groups = datasets(readings) if readings else []
     if len(groups) > 1:
         beside = [_files_of(group, found.sheets, readings) for group in groups]

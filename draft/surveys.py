@@ -31,6 +31,9 @@ def _item_columns(profile: Profile, *, is_told: bool) -> list[Column]:
     """The columns that draw on the commonest scale. With few rows, each shows little of it."""
     aside = names.BY_PRODUCT - {"n", "num", "number"}
     own = [c for c in profile.own if c.name in profile.sheet.columns and c.name != "_key"]
+    # Where each row shows its own texts, a column is a place on the form and not an item.
+    if any(len(run) >= MIN_ITEMS for run in series([c for c in own if c.is_text]).values()):
+        return []
     own = [
         c
         for c in own

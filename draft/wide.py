@@ -42,7 +42,8 @@ def _of_columns(profile: Profile, raters: list[Column], answers: Answers) -> Rea
 def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
     """Sets of columns whose names run in a series, each with whether they name people."""
     patterns = series(own)
-    people = alike_columns([c for c in own if names.has(names.leaf(c.name), names.PERSON)])
+    raters = names.PERSON - names.SUBJECT_TOO
+    people = alike_columns([c for c in own if names.has(names.leaf(c.name), raters)])
     if len(people) > 1 and sum(names.has(pattern, names.PERSON) for pattern in patterns) < 2:
         yield people, True
     for pattern, members in patterns.items():
@@ -142,7 +143,8 @@ def _some_agree(raters: list[Column]) -> bool:
 
 def _judged(reading: Reading, raters: list[Column], are_people: bool) -> Reading | None:
     name, found = raters[0].name, reading.concord
-    is_said, is_label = names.has(name, names.PERSON), names.label_rank(name) <= 2
+    is_said = names.has(name, names.PERSON - names.SUBJECT_TOO)
+    is_label = names.label_rank(name) <= 2
     is_agreed = found.is_above_chance and (are_people or is_label or found.best > 0.15)
     if not (is_said or is_agreed or (are_people and _some_agree(raters))):
         return None

@@ -7,20 +7,18 @@ import duckdb
 
 from ..warehouse.catalog import catalog, kept
 from ..warehouse.rows import one_row
-from ..warehouse.sessions import Connection
+from ..warehouse.sessions import Connection, lift_memory_limit
 
 BATCH_ROWS = 3_000_000
 MAX_BATCHES = 32
 
 
 def _execute(connection: Connection, statement: str) -> None:
-    """Run a statement. If it cannot spill its way under the default memory limit, lift that."""
     try:
         connection.execute(statement)
     except duckdb.OutOfMemoryException:
-        if not one_row(connection, "select getvariable('may_lift_memory_limit')")[0]:
+        if not lift_memory_limit(connection):
             raise
-        connection.execute("reset memory_limit; reset variable may_lift_memory_limit")
         connection.execute(statement)
 
 

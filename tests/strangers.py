@@ -116,6 +116,11 @@ LAYOUTS = {
     "numbered labels beside `label`": ({"a.csv": wide(["label0", "label1", "label2"], label=GOLD.__getitem__)}, True, 3),
     "lists within lists": (
         {"a.jsonl": jsonl({"parts": each_item(range(first, first + 3), text=text, answers=lambda n: [{"worker_id": p, "response": s} for p, s in zip(PEOPLE, SAID[n], strict=True)])} for first in range(0, N, 3))}, False, 3),
+    "splits in folders of their own": ({"data/posts_train.csv": gold(range(40)), "held_out/posts_test.csv": gold(range(40, N))}, True, None),
+    "a folder for each source": (
+        {f"{source}/a.csv": gold(own, id=str, year=lambda n: 2000 + n % 2) for source, own in (("blogs", range(55)), ("forums", range(55, N)))}, True, None),
+    "ids and words, with no header": ({"a.csv": "".join(f"{5723429782550487 + 97 * n},{GOLD[n]}\n" for n in ITEMS)}, True, None),
+    "pairs of ids": ({"a.csv": each_item(claim_id=lambda n: f"c{n // 4}", source_id=lambda n: f"s{n % 4}", label=GOLD.__getitem__)}, True, None),
     "bare words": ({"labels.txt": "\n".join(GOLD)}, True, None),
     "a test split with more columns": ({"train.csv": gold(range(40)), "test.csv": gold(range(40, N), hard=lambda n: n % 2)}, True, None),
     "gold, with other columns": ({"a.csv": gold(gender=lambda n: "mf"[n % 2], topic=TOPICS.__getitem__, length=lambda n: n % 5)}, True, None),

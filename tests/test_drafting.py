@@ -25,6 +25,7 @@ from strangers import (
     N,
     each_item,
     gold,
+    jsonl,
     long,
     wide,
 )
@@ -130,6 +131,11 @@ QUESTIONS = {
         {"one/a.csv": gold(), "two/a.csv": each_item(text=second_set, label=TOPICS.__getitem__)}, "2 datasets", 2),
     "two datasets in one folder": (
         {"it's.csv": gold(), "b c.csv": each_item(text=second_set, label=TOPICS.__getitem__)}, "2 datasets", 2),
+    "two spellings of one set of texts": (
+        {"plain.csv": gold(), "spaced.csv": each_item(text=second_set, label=GOLD.__getitem__)}, "label the same items", 3),
+    "two panels on one set of items": (
+        {"a.csv": long(), "b.csv": long(who="judge", label="tone", people=["j1", "j2"]) + [{"post_id": f"q{n}", "judge": who, "tone": GOLD[n]} for n in ITEMS for who in ("j1", "j2")]},
+        "2 datasets", 2),
     "two versions": (
         {f"data_v{k}.csv": each_item(text=TEXTS.__getitem__, label=lambda n, k=k: SAID[n][k]) for k in (1, 2)}, "label the same items", 4),
 }  # fmt: skip
@@ -385,3 +391,37 @@ def test_a_small_table_with_no_header_keeps_its_ids(study):
     )
     keys = drafted(study, {"a.csv": rows})["annotations"]
     assert (keys["header"], keys["item"], keys["annotator"]) == (False, "column_1", "column_2")
+
+
+def test_a_readme_says_which_files_are_the_release(study):
+    workings = each_item(text=second_set, label=TOPICS.__getitem__)
+    files = {"data/posts.csv": gold(), "code/stage/topics.csv": workings}
+    with pytest.raises(labelaudit.Question, match="2 datasets"):
+        drafted(study, files)
+    keys = drafted(study, {"README.md": "The labels are in `data/posts.csv`."})
+    assert keys["gold"]["path"] == "data/posts.csv"
+
+
+def test_ratings_that_name_nobody_do_not_pass_over_a_column_of_annotators(study):
+    rows = each_item(
+        text=TEXTS.__getitem__,
+        checks=lambda n: [{"annotator": f"a{n % 3}", "is_fine": n % 2 == 0}],
+        **{mood: lambda n, mood=mood: SAID[n].count(mood) for mood in MOODS},
+    )
+    with pytest.raises(labelaudit.Question, match="leave a column of people unused"):
+        drafted(study, {"a.jsonl": jsonl(rows)})
+    assert list(drafted(study, {}, annotator="none")["annotations"]["counts"]) == MOODS
+
+
+def test_columns_named_for_what_people_judge_are_each_a_task(study):
+    rows = gold(label="emotion", stance=TOPICS.__getitem__, bleu_1=str, bleu_2=lambda n: n + 1)
+    assert [task["name"] for task in drafted(study, {"a.csv": rows})["tasks"]] == [
+        "emotion",
+        "stance",
+    ]
+
+
+def test_many_json_files_fit_in_little_memory(study):
+    files = {f"part{k}.json": json.dumps(gold(range(2 * k, 2 * k + 2), id=str)) for k in range(30)}
+    built = labelaudit.load(written(study, files), memory_limit="600MB")
+    assert one(built, "select count(*) from items") == N

@@ -50,6 +50,14 @@ def limit_memory(connection: Connection, megabytes: int) -> bool:
     return True
 
 
+def lift_memory_limit(connection: Connection) -> bool:
+    """Drop a load's default limit, once work cannot spill its way under it. A user's own stays."""
+    ((may_lift,),) = connection.execute("select getvariable('may_lift_memory_limit')").fetchall()
+    if may_lift:
+        connection.execute("reset memory_limit; reset variable may_lift_memory_limit")
+    return bool(may_lift)
+
+
 def seal(connection: Connection) -> None:
     """From here on, no SQL can touch a file outside the attached databases."""
     connection.execute("set enable_external_access = false; set lock_configuration = true")

@@ -107,14 +107,18 @@ def _compression(path: Path) -> str:
     return f"compression = '{'gzip' if is_gzip(path) else 'uncompressed'}'"
 
 
+def _longest_row(path: Path) -> int:
+    """DuckDB sets this much aside for each file, so a small one must not ask for the limit."""
+    return min(4 * MAX_ROW_BYTES, path.stat().st_size + (1 << 21))
+
+
 def _rewritten(request: Request, header: Row, rows: Iterable[Row]) -> Relation:
     names = column_names(request.file, header[1], request.wanted)
     n_further, rows = without_further_headers(rows, request.spec)
     path = request.scratch / f"{uuid4().hex}.csv"
     with path.open("w", encoding="utf-8", newline="") as out:
         numbers, n_padded = write_regular(request.file, header[1], rows, out)
-    options = f"max_line_size = {min(4 * MAX_ROW_BYTES, path.stat().st_size + (1 << 21))}"
-    sql = _read_csv(path, names, ",", options)
+    sql = _read_csv(path, names, ",", f"max_line_size = {_longest_row(path)}")
     counts = {"n_above": max(header[0] - 1, 0) + n_further, "n_padded": n_padded}
     return Relation(sql, names, lambda: numbers, is_rewritten=True)._replace(**counts)
 
@@ -192,7 +196,7 @@ def _records(
         names = write_records(request.file, flattened, out)
     if not names:
         raise InputError(f"{request.file.name} has no rows")
-    relation = _read_json(path, names, f"maximum_object_size = {4 * MAX_ROW_BYTES}")
+    relation = _read_json(path, names, f"maximum_object_size = {_longest_row(path)}")
     return relation._replace(part=request.spec.records)
 
 

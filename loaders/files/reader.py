@@ -13,7 +13,7 @@ from ...manifest.sections import File, KeyedFile
 from ...text import first_few, fold
 from ...warehouse.quoting import identifier, literal
 from ...warehouse.rows import column, one_row, records
-from ...warehouse.sessions import Connection
+from ...warehouse.sessions import Connection, lift_memory_limit
 from ..sources.folders import Located
 from ..sources.release import Release
 from . import exports
@@ -92,6 +92,9 @@ class Reader:
         while True:
             try:
                 return self._store(plan, is_numbered, is_careful)
+            except duckdb.OutOfMemoryException:
+                if not lift_memory_limit(self.connection):
+                    raise
             except READ_ERRORS as error:
                 if isinstance(error, duckdb.IOException) and "GZIP" not in str(error):
                     raise
