@@ -14,7 +14,9 @@ from .readings import Reading
 MIN_RIVAL_ITEMS = 50
 MOST = 0.6
 SLIGHT = 20
-SAMPLES = frozenset({"sample", "example", "demo", "toy", "pilot", "copy"})
+SAMPLES = frozenset(
+    {"sample", "example", "demo", "toy", "pilot", "copy", "unlabeled", "unlabelled"}
+)
 MODELS = names.SYSTEM - {"model", "system", "sys", "method", "auto"}
 
 
@@ -112,7 +114,7 @@ def _is_lesser(main: Reading, other: Reading) -> bool:
             return False
         if other.n_items > 1.5 * main.n_items and is_sound:
             return False
-    if _is_left_behind(main, other) and other.n_items > 1.5 * main.n_items:
+    if _is_left_behind(main, other) and 0 < _text_shares(main, other)[1] < MOST:
         return False
     if not other.is_strong or other.ask or is_aside(other) or other.n_items < main.n_items / 2:
         return True

@@ -14,6 +14,7 @@ from .profiles import MADE, Sheet
 
 MAX_COMPARED_ROWS = 200_000
 MIN_OWN_COLUMNS = 4
+WHOLE = frozenset({"full", "complete"})
 MAX_ROLE_WORDS = 5
 """A longer name is a title, whose words say nothing of who labelled the file."""
 
@@ -40,6 +41,9 @@ def _has_same_labels(sheet: Sheet, other: Sheet) -> bool:
     theirs = other.profile.columns.get(ours.name) if ours else None
     if not ours or not theirs or len(theirs.vocabulary) < 2 or ours.nested or ours.separator:
         return True
+    # Short files, such as one for each document, each show part of a scheme of named classes.
+    if ours.numbers is None and min(len(ours.values), len(theirs.values)) > 3:
+        return ours.shares_scale(theirs)
     for one, two in ((ours, theirs), (theirs, ours)):
         share = one.counts[[value not in two.values for value in one.values]].sum() / one.n_filled
         if share > 0.08 and share * two.n_filled > 8:
@@ -81,7 +85,7 @@ def _role(sheet: Sheet) -> str:
     if names.has(own, names.PERSON) and not has_own_people:
         return "annotator"
     is_split = names.split_of(sheet.name)[0]
-    if names.has(own, frozenset({"full", "complete"})) and not is_split:
+    if names.has(own, WHOLE) and not is_split:
         return "whole"
     return "gold" if names.has(own, names.GOLD - {"true"}) and not is_split else ""
 
@@ -141,7 +145,8 @@ def _belong_together(sheet: Sheet, other: Sheet) -> bool:
     is_near = place(sheet) == place(other) or (is_one_study and are_neighbours(sheet, other))
     if not is_near or _role(sheet) != _role(other):
         return False
-    is_batch = "export" in sheet.keys or (is_same_stem and any(map(names.is_person, sheet.columns)))
+    is_namesake = is_same_stem or PurePosixPath(sheet.name).name == PurePosixPath(other.name).name
+    is_batch = "export" in sheet.keys or (is_namesake and any(map(names.is_person, sheet.columns)))
     if is_batch:
         return len(ours ^ theirs) < len(ours & theirs) / 2
     are_splits = names.split_of(sheet.name)[0] and names.split_of(other.name)[0]
@@ -174,8 +179,28 @@ def _row_hashes(sheet: Sheet, columns: list[str]) -> np.ndarray:
     return np.unique(np.array(column(sheet.connection, rows), dtype=np.uint64))
 
 
+def _without_variants(sheets: list[Sheet]) -> list[Sheet]:
+    """Beside train.csv, a train_noisy.csv that holds its rows and more is not the release."""
+    by_stem = {PurePosixPath(sheet.name).with_suffix(""): sheet for sheet in sheets}
+
+    def is_variant(sheet: Sheet, plain: Sheet) -> bool:
+        columns = _telling_columns(plain)
+        return np.isin(_row_hashes(plain, columns), _row_hashes(sheet, columns)).mean() > 0.9
+
+    variants = [
+        sheet
+        for stem, sheet in by_stem.items()
+        for start, plain in by_stem.items()
+        if (added := re.fullmatch(rf"{re.escape(str(start))}([\W_].+)", str(stem)))
+        and not names.has(added[1], frozenset({"all", "final"}), WHOLE)
+        and is_variant(sheet, plain)
+    ]
+    return [sheet for sheet in sheets if sheet not in variants]
+
+
 def _without_copies(sheets: list[Sheet]) -> list[Sheet]:
     """Drop the files whose rows others hold. Splits are kept before a file that has them all."""
+    sheets = _without_variants(sheets)
     splits = {sheet: names.split_of(sheet.name)[0] for sheet in sheets}
     largest = max(sheets, key=lambda sheet: sheet.n_rows)
     have_all = sum(sheet.n_rows for sheet in sheets if splits[sheet]) >= 0.98 * largest.n_rows

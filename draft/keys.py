@@ -14,6 +14,7 @@ from .reshapes import series
 
 MAX_PARTS = 9
 MAX_EXTRA_PARTS = 3
+MIN_ITEM_FILES = 10
 
 
 def _ids(profile: Profile) -> list[str]:
@@ -130,6 +131,9 @@ def rating_keys(profile: Profile, who: str, answers: Answers) -> list[Key]:
             math.prod(len(profile[name].values) + 1 for name in (*key, who))
             < least * profile.n_rows / 3
         ):
+            return False
+        # A handful of files, each with a row for each person, are languages or rounds.
+        if set(key) <= set(profile.file_key) and profile.n_keys(*key) < MIN_ITEM_FILES:
             return False
         is_rated_once = profile.uniqueness(*key, who) >= least
         return is_rated_once and profile.uniqueness(*key) < 0.97 and constancy_of_texts(key) >= 0.9

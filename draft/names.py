@@ -57,7 +57,7 @@ CLASS = _set("""
 KIND = _set("category categories target topic type tag tags y")
 SYSTEM = _set("""
     model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta llm svm
-    baseline classifier auto automatic
+    baseline classifier auto automatic sonnet gemma deepseek phi
 """)
 PREDICTION = _set("pred preds predict predicted prediction predictions hat suggestion submission")
 SLICE = _set("""
@@ -75,7 +75,7 @@ METRIC = _set("""
 """)
 BY_PRODUCT = _set("""
     count total n num number agreement conf confidence trust order position trial length len std sd
-    stdev var variance entropy prob probability weight status progress finished ip latitude
+    stdev stddev var variance entropy prob probability weight status progress finished ip latitude
     longitude reward approval age pct percent soft
 """).union(TIME, METRIC)
 AVERAGE = _set("mean avg average median sum")
@@ -89,7 +89,7 @@ SEQUENCE = _set("tokens tags ner pos bio offsets spans rationale rationales mask
 ASIDE = _set("""
     result results output outputs log logs example examples sample samples demo tmp temp old
     backup archive deprecated fixtures tests processed preprocessed previous legacy pilot toy
-    cache experiments baselines leaderboard fold folds cv stats
+    cache experiments baselines leaderboard fold folds cv stats features feats embeddings
 """)
 VERSION = _set("v ver version old new clean cleaned raw final fixed corrected original filtered")
 SPLITS = {
@@ -191,6 +191,10 @@ def are_counted_off(keys: list[str]) -> bool:
 
 def looks_like_people(values: list[str]) -> bool:
     return sum(bool(_PERSON_ID.fullmatch(value)) for value in values) > 0.8 * len(values)
+
+
+def looks_like_systems(values: list[str]) -> bool:
+    return sum(has(value, SYSTEM) for value in values) > len(values) / 4
 
 
 def label_rank(name: str) -> int:

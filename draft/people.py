@@ -24,7 +24,7 @@ def _keys_of_elements(profile: Profile, column: Column, has_other: bool) -> Iter
     """An object's keys may be annotators. So may the slots of a row that names nobody else."""
     is_object = "explode" in profile.shape and column.values[:2] != ["1", "2"]
     is_slot = "stack" in profile.shape and not has_other and names.are_counted_off(column.values)
-    if is_object or is_slot:
+    if (is_object or is_slot) and not names.looks_like_systems(column.values):
         is_named = names.looks_like_people(column.values) or names.has(column.name, names.PERSON)
         yield Person(column.name, is_named)
 
@@ -79,7 +79,11 @@ def people(profile: Profile) -> Iterator[Person]:
             continue
         elif names.is_person(name, names.MAYBE_PERSON):
             yield Person(name, is_named=profile.is_inner(name) or names.has(name, names.ID))
-        elif are_texts_repeated and names.is_id(name) and not names.has(name, names.SYSTEM):
+        elif (
+            are_texts_repeated
+            and names.is_id(name)
+            and not names.has(name, names.SYSTEM, names.ITEM)
+        ):
             yield Person(name, False, needs_confirming=not names.looks_like_people(column.values))
         elif is_likely and names.label_rank(name) > 2 and not is_said_otherwise:
             yield Person(name, is_named=False)

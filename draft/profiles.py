@@ -25,6 +25,7 @@ MAX_ROWS = 50_000
 MAX_CELLS = 800_000
 MAX_FIELDS = 60
 MAX_DEPTH = 4
+MAX_NESTED_COLUMNS = 200
 MADE = ("_file", "_folder", "_row")
 TOOLS_OWN = ("_form", "Answer.taskAnswers", "_data_hash", "_export_file", "_task_id", "data.")
 """What an export holds twice, or holds only for the loader."""
@@ -171,6 +172,9 @@ class Profile:
         ).fetchnumpy()
         cells = [np.ma.asarray(own, dtype=object).tolist() for own in rows.values()]
         own = {name: Column(name, one) for name, one in zip(table.columns, cells, strict=True)}
+        # Each path is parsed on its own, so those of a great many columns would take minutes.
+        if sum(column.nested is not None for column in own.values()) > MAX_NESTED_COLUMNS:
+            return own
         return {one.name: one for column in own.values() for one in _fields(column, own)}
 
     def __getitem__(self, name: str) -> Column:

@@ -35,14 +35,16 @@ def _rated(base: Profile, exploded: list[Profile], answers: Answers) -> Iterator
         yield from survey_readings(base, answers)
 
 
+def _has_named_people(reading: Reading) -> bool:
+    return names.is_person((reading.rated or {}).get("annotator", ""), names.MAYBE_PERSON)
+
+
 def _merit(reading: Reading) -> tuple[object, ...]:
     keys = reading.rated or {}
     # Stacked slots and a column for each annotator are one shape, so the tasks decide.
     is_slots = "stack" in reading.profile.shape and keys.get("annotator", "").endswith("._key")
-    is_named = names.is_person(keys.get("annotator", ""), names.MAYBE_PERSON)
-    has_ids = (
-        "annotator" in keys and not is_slots and (is_named or "annotator" not in reading.doubts)
-    )
+    is_sure = _has_named_people(reading) or "annotator" not in reading.doubts
+    has_ids = "annotator" in keys and not is_slots and is_sure
     n_labels = reading.n_labels * (reading.n_questions if is_slots else 1)
     return (
         not reading.ask,
@@ -78,6 +80,7 @@ def _outweighs(rated: Reading, gold: Reading | None) -> bool:
         may_be_people = who and not (names.is_id(who) and len(names.words(who)) > 1)
         return rated.is_strong or names.label_rank(gold.labels[0].name) > 1 or bool(may_be_people)
     is_sure = rated.has_annotators and not rated.doubts.keys() & {"annotator", "annotators"}
+    is_sure = is_sure or _has_named_people(rated)
     is_named = names.label_rank(rated.labels[0].name) <= names.label_rank(gold.labels[0].name)
     is_plain = names.label_rank(gold.labels[0].name) <= 1
     if not is_plain:

@@ -17,6 +17,7 @@ from .profiles import Profile
 
 WITHDRAWN = {"discarded", "draft", "rejected", "pending", "cancelled", "survey preview", "spam"}
 MAX_EXPLODED = 4
+MAX_STACKED_CHARACTERS = 2000
 
 
 def shaped(profile: Profile, **keys: Any) -> Profile | None:
@@ -91,9 +92,17 @@ def stack_of(profile: Profile, groups: dict[str, dict[str, Column]]) -> dict[str
     return stack
 
 
+def _is_in_a_document(profile: Profile, column: Column) -> bool:
+    """Whether it is a path into long cells, which would be parsed again for each stacked path."""
+    outer = profile.columns.get(column.name.partition(".")[0])
+    is_path = outer is not None and outer is not column and column.name not in profile.sheet.columns
+    return bool(is_path and outer and len(outer.cells[0] or "") > MAX_STACKED_CHARACTERS)
+
+
 def stacks(profile: Profile) -> Iterator[Profile]:
     """Series that run in parallel, such as text_1, label_1, text_2, label_2."""
-    groups = series([column for column in profile.own if column.nested is not dict])
+    own = [c for c in profile.own if c.nested is not dict and not _is_in_a_document(profile, c)]
+    groups = series(own)
     sizes = Counter(frozenset(own) for own in groups.values())
     labelled = [own for own in groups.values() if any(c.could_be_labels for c in own.values())]
     if not labelled:
@@ -130,7 +139,8 @@ def _may_hold_rows(column: Column) -> bool:
             frozenset(x) if isinstance(x, dict) else None for own in column.lists[:50] for x in own
         }
         is_of_records = len(layouts) == 1 and None not in layouts and len(column.lists[0]) > 1
-        return is_of_records or _is_keyed_by_people(column)
+        has_several = any(len(own) > 1 for own in column.lists)
+        return is_of_records or (has_several and _is_keyed_by_people(column))
     if not (column.nested or column.separator) or names.has(
         names.leaf(column.name), names.SEQUENCE
     ):

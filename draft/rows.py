@@ -94,7 +94,8 @@ def _with_questions_spread(reading: Reading) -> Reading:
 def _is_borne_out(reading: Reading, who: str) -> bool:
     """Whether a column that is not named for people behaves as they would."""
     profile, found = reading.profile, reading.concord
-    looks_like_people = names.looks_like_people(profile[who].values)
+    is_named = names.is_person(who, names.MAYBE_PERSON)
+    looks_like_people = is_named or names.looks_like_people(profile[who].values)
     # The smaller of two crossed ids is the people, unless only the other has a text.
     has_text = any(reading.describes_item(text) for text in rated_texts(profile, who))
     is_fewer = has_text or len(profile[who].values) <= profile.n_keys(*reading.item)
@@ -222,10 +223,11 @@ def _is_anonymous_allowed(profile: Profile, answers: Answers) -> bool:
 
 def listed_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
     """A list of ratings for each item, with nobody named."""
-    has_inner_text = any(profile.is_inner(text.name) for text in rated_texts(profile, None))
-    if not _is_anonymous_allowed(profile, answers) or has_inner_text:
-        return
     *outer, last = profile.shape["explode"]
+    has_inner_text = any(profile.is_inner(text.name) for text in rated_texts(profile, None))
+    is_by_system = names.looks_like_systems(profile[f"{last}._key"].values)
+    if not _is_anonymous_allowed(profile, answers) or has_inner_text or is_by_system:
+        return
     places = [
         f"{name}._key"
         for name in outer
@@ -265,7 +267,8 @@ def repeated_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
             c.uniqueness < 0.9
             and names.has(c.name, names.SYSTEM, names.SLICE, names.QUESTION, names.ID)
         )
-        if not names.has(c.name, names.REMARK)
+        # Raters leave some remarks empty, and seldom write the same one.
+        if not names.has(c.name, names.REMARK) or (c.fill > 0.99 and c.uniqueness < 0.6)
     ] + [profile[name] for name in profile.file_key]
     own_ids = (c for c in profile.own if c.uniqueness > 0.98 and names.is_id(c.name))
     if not given and any(names.has(column.name, names.ITEM) for column in own_ids):

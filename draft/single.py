@@ -11,6 +11,7 @@ from .keys import row_key
 from .labels import MAX_TASKS
 from .profiles import Key, Profile
 from .readings import NOBODY, Answers, Ask, Reading, described
+from .tasks import ORDERED
 
 MAX_CANDIDATES = 8
 MAX_PLAIN_COLUMNS = 7
@@ -38,7 +39,9 @@ def _may_be_label(profile: Profile, column: Column) -> bool:
         return False
     if rank > 1 and names.is_id(name) and not names.has(own, names.SUBJECT, names.KIND):
         return False
-    if column.is_whole and not column.is_discrete and name.startswith("column_"):
+    is_numbering = name.startswith("column_") and not column.is_discrete
+    is_numbering = is_numbering or (names.words(own)[-1:] == ("no",) and len(column.values) > 10)
+    if column.is_whole and is_numbering:
         return False
     if rank > 2 and (names.is_id(name) or names.has(own, names.SLICE, names.BACKGROUND)):
         return False
@@ -67,7 +70,11 @@ def _tied(candidates: list[Column]) -> list[Column]:
     """The candidates that the names cannot tell apart."""
     best = names.label_rank(candidates[0].name)
     if best <= 2:
-        return [column for column in candidates if names.label_rank(column.name) == best]
+        named = [column for column in candidates if names.label_rank(column.name) == best]
+        # One familiar word does not single out a column from a run of others on its scale.
+        alike = [c for c in candidates if c.vocabulary == named[0].vocabulary and c not in named]
+        is_one_of_many = best == 2 and len(alike) >= MIN_MATRIX_COLUMNS
+        return [*named, *alike] if is_one_of_many and not named[0].is_binary else named
     return [c for c in candidates if c.is_discrete or not c.is_whole] or candidates
 
 
@@ -83,7 +90,7 @@ def _chosen(tied: list[Column], title: str) -> list[Column]:
     if len(named := list(filter(is_in_title, tied))) == 1:
         return named
     # Each is named for what people judge, as emotion and sentiment are, so each is a task.
-    if all(names.has(names.leaf(c.name), names.SUBJECT) and c.is_discrete for c in tied):
+    if all(names.has(names.leaf(c.name), names.SUBJECT, ORDERED) for c in tied):
         return tied[:MAX_TASKS]
     verdicts = [c for c in tied if len(c.values) <= 3 and len(names.VERDICTS & {*c.values}) == 2]
     is_nameless = all(column.name.startswith("column_") for column in tied)
@@ -138,7 +145,8 @@ def _are_rows_repeated(profile: Profile, candidates: list[Column]) -> bool:
     design = (c for c in profile.own if names.has(c.name, names.SYSTEM, names.QUESTION, names.KIND))
     if any(profile.uniqueness(*texts, column.name) > 0.8 for column in design):
         return False
-    return any(constancy(column.codes, profile.key(*texts)) < 0.8 for column in candidates[:3])
+    given = [column for column in candidates[:3] if column.is_discrete]
+    return any(constancy(column.codes, profile.key(*texts)) < 0.8 for column in given)
 
 
 def _which_rows(profile: Profile, candidates: list[Column]) -> Ask:

@@ -89,6 +89,15 @@ def _with_namesakes(raters: list[Column], own: list[Column]) -> list[Column]:
     return kin if is_each_once and set(raters) <= set(kin) else raters
 
 
+def _has_mean_beside(profile: Profile, raters: list[Column]) -> bool:
+    """Under no header, a column that is the mean of the others says that they rate one thing."""
+    if profile.sheet.has_names or any(column.numbers is None for column in raters):
+        return False
+    means = np.mean([column.row_numbers for column in raters], axis=0)
+    others = (c for c in profile.own if c not in raters and c.numbers is not None)
+    return any(np.mean(np.abs(c.row_numbers - means) < 0.051) > 0.95 for c in others)
+
+
 def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Iterator[Reading]:
     """Columns such as Alice and Bob. Several related tasks on one scale look much the same."""
     raters = alike_columns([c for c in own if names.label_rank(c.name) > 0 and c.is_discrete])
@@ -115,7 +124,8 @@ def _bare_raters(profile: Profile, own: list[Column], answers: Answers) -> Itera
     if golds and max(likenesses) < 0.3:
         # A label that has nothing to do with them is the label.
         return
-    if len(raters) > 2 and (max(likenesses, default=0) > 0.9 or (has_own_words and is_agreed)):
+    is_summed_up = max(likenesses, default=0) > 0.9 or _has_mean_beside(profile, raters)
+    if len(raters) > 2 and (is_summed_up or (has_own_words and is_agreed)):
         reading.doubts["annotators"] = "only their agreement says that these columns are people"
     else:
         _ask(reading, golds)
@@ -178,6 +188,7 @@ def wide_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         return
     key = row_key(profile, answers)
     own = [c for c in profile.own if c.name not in key and not c.is_text]
+    own = [c for c in own if not names.has(c.name.rpartition(".")[0], names.SYSTEM)]
     own = [c for c in own if not names.has(names.leaf(c.name), NOT_RATINGS, names.ID - {"no"})]
     proposed = ((_with_namesakes(c, own), are_people) for c, are_people in _named_raters(own))
     judged = (

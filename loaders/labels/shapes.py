@@ -143,9 +143,12 @@ def is_row_per_rating(manifest: Manifest) -> bool:
 
 
 def is_gathered(manifest: Manifest) -> bool:
-    """Whether an item may stand on several rows. In an export, it comes again in each project."""
-    spec = manifest.item_file
-    return is_row_per_rating(manifest) or (spec is manifest.annotations and bool(spec.export))
+    """Whether an item may stand on several rows: in each project, or for each annotator."""
+    marks = manifest.annotations
+    if not marks or marks is not manifest.item_file:
+        return False
+    is_signed = bool(marks.export or (marks.explode and not marks.anonymous))
+    return is_signed or is_row_per_rating(manifest)
 
 
 def items(table: Table, manifest: Manifest) -> str:
