@@ -54,6 +54,7 @@ CLASS = _set("""
     pos neg positive negative neutral spam ham fake real true false truthful deceptive subj obj
     subjective objective clickbait
 """)
+PART = _set("turn step option sentence line question q")
 KIND = _set("category categories target topic type tag tags y")
 SYSTEM = _set("""
     model system sys method gpt chatgpt llama claude gemini mistral qwen bert roberta llm svm
@@ -177,10 +178,10 @@ def is_recoded(name: str, other: str) -> bool:
     return bool(added) and added <= {"text", "name", "str", "string", "code", "numeric", "int"}
 
 
-def counts_people(pattern: str) -> bool:
-    """Whether a pattern's * follows a word for a person, as in emotion1_rater*."""
+def counts(pattern: str, vocabulary: frozenset[str]) -> bool:
+    """Whether a pattern's * follows one of these words, as it does "rater" in emotion1_rater*."""
     before = words(pattern.partition("*")[0])
-    return bool(before) and has(before[-1], PERSON)
+    return bool(before) and has(before[-1], vocabulary)
 
 
 def are_counted_off(keys: list[str]) -> bool:
@@ -191,6 +192,11 @@ def are_counted_off(keys: list[str]) -> bool:
 
 def looks_like_people(values: list[str]) -> bool:
     return sum(bool(_PERSON_ID.fullmatch(value)) for value in values) > 0.8 * len(values)
+
+
+def ends_as_a_person(name: str) -> bool:
+    """As "ratings - A1" does."""
+    return bool(_PERSON_ID.fullmatch("".join(words(name)[-2:])))
 
 
 def looks_like_systems(values: list[str]) -> bool:

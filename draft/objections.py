@@ -6,7 +6,7 @@ from . import names
 from .columns import Column
 from .evidence import concord
 from .profiles import Key, Profile
-from .readings import NOBODY, Ask, Reading
+from .readings import NOBODY, Ask, Reading, each_row_an_item
 
 MIN_ROWS_IN_STEP = 30
 
@@ -91,6 +91,21 @@ def _who_rated(reading: Reading, profiles: list[Profile]) -> Ask | None:
     )
 
 
+def _all_in_doubt(reading: Reading) -> Ask | None:
+    """One guess can be checked in the verdict. Two would only prop each other up."""
+    if not {"item", "annotator"} <= reading.doubts.keys():
+        return None
+    who, label = (reading.rated or {})["annotator"], reading.labels[0].name
+    return Ask(
+        f"Neither the items nor the annotators of {reading.profile.sheet.name} are clear. "
+        "How is it to be read?",
+        [
+            (f"{who} rates {', '.join(reading.item)}", {"annotator": (who,), "item": reading.item}),
+            each_row_an_item(label),
+        ],
+    )
+
+
 def objection(reading: Reading, profiles: list[Profile]) -> Ask | None:
     """`profiles` are the shapes of its table that were tried."""
-    return _which_version(reading) or _who_rated(reading, profiles)
+    return _which_version(reading) or _who_rated(reading, profiles) or _all_in_doubt(reading)

@@ -24,6 +24,8 @@ def _keys_of_elements(profile: Profile, column: Column, has_other: bool) -> Iter
     """An object's keys may be annotators. So may the slots of a row that names nobody else."""
     is_object = "explode" in profile.shape and column.values[:2] != ["1", "2"]
     is_slot = "stack" in profile.shape and not has_other and names.are_counted_off(column.values)
+    # The numbers of stance_turn_1 and stance_turn_2 count turns.
+    is_slot = is_slot and not names.counts(names.leaf(column.name), names.PART)
     if (is_object or is_slot) and not names.looks_like_systems(column.values):
         is_named = names.looks_like_people(column.values) or names.has(column.name, names.PERSON)
         yield Person(column.name, is_named)

@@ -134,3 +134,9 @@ def described(column: Column) -> str:
     order = np.argsort(-column.counts, kind="stable")[:4]
     shown = ", ".join(column.values[place][:20] for place in order)
     return f"{column.name} ({shown}{', ...' if len(column.values) > 4 else ''})"
+
+
+def each_row_an_item(label: str) -> tuple[str, dict[str, Key]]:
+    """The plainest answer to a question about ratings."""
+    answers = {"label": (label,), "item": ("_row",), "annotator": (NOBODY,)}
+    return f"each row is an item, labelled in {label}", answers

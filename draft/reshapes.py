@@ -56,7 +56,9 @@ def series(columns: list[Column]) -> dict[str, dict[str, Column]]:
         for key in re.finditer(r"\d+|(?<![^\W_])[A-Za-z](?![^\W_])|(?<=[a-z])[A-Z]$", name):
             found.setdefault(f"{name[: key.start()]}*{name[key.end() :]}", {})[key[0]] = column
     chosen, taken = {}, set()
-    for pattern in sorted(found, key=lambda own: (not names.counts_people(own), -len(found[own]))):
+    for pattern in sorted(
+        found, key=lambda own: (not names.counts(own, names.PERSON), -len(found[own]))
+    ):
         if len(found[pattern]) > 1 and taken.isdisjoint(found[pattern].values()):
             chosen[pattern] = found[pattern]
             taken.update(found[pattern].values())

@@ -8,17 +8,17 @@ import numpy as np
 
 from ..manifest.sections import EXPORT_DEFAULTS
 from . import names
-from .columns import Column
 from .evidence import constancy
 from .keys import key_parts, rated_texts, rating_keys, row_key
 from .labels import MAX_TASKS, rating_columns
 from .people import Person, people
 from .profiles import MADE, Key, Profile
-from .readings import NOBODY, Answers, Ask, Reading, described
+from .readings import Answers, Ask, Reading, described, each_row_an_item
 
 MAX_PEOPLE_TRIED = 8
 MAX_KEYS_TRIED = 12
 MAX_CLASSES_IN_A_LIST = 30
+MIN_RATINGS_EACH = 1.5
 
 
 def _best_key(readings: list[Reading]) -> Reading:
@@ -108,6 +108,10 @@ def _is_borne_out(reading: Reading, who: str) -> bool:
         return False
     if not looks_like_people and not (label.is_discrete and is_fewer):
         return False
+    # Any table has a few items that come twice. Only a name can make those a second opinion.
+    is_thin = reading.n_labels < MIN_RATINGS_EACH * reading.n_items
+    if is_thin and not (looks_like_people or all(map(names.ends_as_a_person, profile[who].values))):
+        return False
     if who in profile.file_key:
         # Files that agree on everything are copies.
         return found.is_above_chance and 0.15 < found.best < 0.995
@@ -130,11 +134,6 @@ def _is_far_fetched(reading: Reading) -> bool:
     if is_tangled and (label.task_keys or not label.name.startswith(profile.shape["explode"][-1])):
         return True
     return is_unnamed and (n_levels > 1 or is_tangled) and (n_levels > 1 or len(reading.labels) > 1)
-
-
-def _each_row(label: Column) -> tuple[str, dict[str, Key]]:
-    answers = {"label": (label.name,), "item": ("_row",), "annotator": (NOBODY,)}
-    return f"each row is an item, labelled in {label.name}", answers
 
 
 def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
@@ -161,7 +160,7 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
                     (f"{described(c)} is rated by {name}", own | {"annotator": (name,)})
                     for c, own in labelled
                 ]
-                + [_each_row(label)],
+                + [each_row_an_item(label.name)],
             )
         if not answers.item:
             reading.doubts["item"] = "agreement is near zero, as it would be with a wrong item key"
@@ -171,7 +170,7 @@ def _judged(reading: Reading, who: Person, answers: Answers) -> Reading | None:
             for c in reading.labels
         ]
         question = "Which columns hold the labels and the annotators?"
-        reading.ask = Ask(question, [*candidates, _each_row(label)])
+        reading.ask = Ask(question, [*candidates, each_row_an_item(label.name)])
     if not answers.item and profile.uniqueness(*reading.item, name) < 0.9:
         reading.doubts["item"] = "many annotators have several rows for one item"
     return _with_questions_spread(reading)
@@ -270,7 +269,7 @@ def repeated_readings(profile: Profile, answers: Answers) -> Iterator[Reading]:
         # Raters leave some remarks empty, and seldom write the same one.
         if not names.has(c.name, names.REMARK) or (c.fill > 0.99 and c.uniqueness < 0.6)
     ] + [profile[name] for name in profile.file_key]
-    own_ids = (c for c in profile.own if c.uniqueness > 0.98 and names.is_id(c.name))
+    own_ids = (c for c in profile.own if c.uniqueness >= 0.9 and names.is_id(c.name))
     if not given and any(names.has(column.name, names.ITEM) for column in own_ids):
         return
     for key in (key for key in keys if profile.uniqueness(*key) < (0.95 if given else 0.6)):

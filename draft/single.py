@@ -126,13 +126,11 @@ def _is_matrix(profile: Profile, candidates: list[Column]) -> bool:
 def _which_column(profile: Profile, candidates: list[Column]) -> Ask:
     listed = [(described(column), {"label": (column.name,)}) for column in candidates]
     if _is_matrix(profile, candidates):
-        listed.insert(
-            0,
-            (
-                "all of them: each row is a person, and each column an item",
-                {"annotator": ("_row",)},
-            ),
-        )
+        columns = tuple(column.name for column in candidates)
+        listed[:0] = [
+            ("all of them, with a person on each row", {"annotator": ("_row",)}),
+            ("all of them, with a person in each column", {"annotator": columns}),
+        ]
     files = first_few(list(profile.sheet.files), 2)
     return Ask(f"Which column of {files} holds the labels?", listed[:MAX_CANDIDATES])
 

@@ -49,6 +49,7 @@ def _named_raters(own: list[Column]) -> Iterator[tuple[list[Column], bool]]:
     for pattern, members in patterns.items():
         alike = alike_columns(list(members.values()))
         is_about_items = names.has(pattern, ABOUT_ITEMS) and names.label_rank(pattern) > 1
+        is_about_items = is_about_items or names.counts(pattern, names.PART)
         if len(alike) < max(2, 0.8 * len(members)) or is_about_items:
             continue
         if names.has(pattern, names.PERSON):
