@@ -45,7 +45,10 @@ def with_bundles(columns: list[Column]) -> list[Column]:
         loose |= {column.name: column for column in groups.pop(prefix).values()}
     if len(loose) >= MIN_CATEGORIES and not groups:
         is_alike = all(set(column.values) - NO <= {"1"} for column in loose.values())
-        groups = {"labels": {c.name: c for c in columns if c in loose.values()}} if is_alike else {}
+        # The name that we give them must not outrank a column that the release has named.
+        is_rivalled = any(names.label_rank(c.name) <= 2 for c in columns if c not in loose.values())
+        members = {c.name: c for c in columns if c in loose.values()}
+        groups = {"marks" if is_rivalled else "labels": members} if is_alike else {}
     found = list(columns)
     for name, members in groups.items():
         found[found.index(next(iter(members.values())))] = _bundle(name, members)

@@ -185,7 +185,9 @@ def _without_variants(sheets: list[Sheet]) -> list[Sheet]:
 
     def is_variant(sheet: Sheet, plain: Sheet) -> bool:
         columns = _telling_columns(plain)
-        return np.isin(_row_hashes(plain, columns), _row_hashes(sheet, columns)).mean() > 0.9
+        share = np.isin(_row_hashes(plain, columns), _row_hashes(sheet, columns)).mean()
+        # As many rows, unless that is a round number, are the same rows cleaned in another way.
+        return share > 0.9 or (sheet.n_rows == plain.n_rows and sheet.n_rows % 50 != 0)
 
     variants = [
         sheet

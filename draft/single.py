@@ -183,8 +183,9 @@ def _judged(profile: Profile, key: Key, candidates: list[Column], title: str) ->
         )
     reading.is_strong = is_said or (profile.has_text and (is_settled or is_nameless or rank == 2))
     reading.is_said = is_said
-    # A few words that recur, beside nothing but ids, can only be classes.
-    is_lone = len(candidates) == 1 and main.numbers is None and len(main.values) <= MAX_CANDIDATES
+    # A few words that recur, or 0 and 1, beside nothing but ids can only be classes.
+    is_few = main.is_binary or (main.numbers is None and len(main.values) <= MAX_CANDIDATES)
+    is_lone = len(candidates) == 1 and is_few
     others = [column.name for column in candidates if column is not main]
     if not (is_settled and (reading.is_strong or is_lone)):
         reading.ask = _which_column(profile, [*tied, *(c for c in candidates if c not in tied)])
