@@ -9,10 +9,10 @@ from (
 ) as s
 anti join (
     values
-    ('max_bias', 0.10), ('max_shift', 0.25), ('min_alpha', 0.667), ('max_kappa_gap', 0.30),
-    ('min_items', 20), ('min_positives', 10), ('min_floor_margin', 0), ('min_similarity', 0.5),
-    ('min_shortcut_margin', 0.05), ('max_shortcut_p', 0.02), ('max_overruled', 0.10),
-    ('max_annotator_pairs', 5000000)
+        ('max_bias', 0.10), ('max_shift', 0.25), ('min_alpha', 0.667), ('max_kappa_gap', 0.30),
+        ('min_items', 20), ('min_positives', 10), ('min_floor_margin', 0), ('min_similarity', 0.5),
+        ('min_shortcut_margin', 0.05), ('max_shortcut_p', 0.02), ('max_overruled', 0.10),
+        ('max_annotator_pairs', 5000000)
 ) as d (name, value) on s.name = d.name and s.value = d.value;
 
 create view release as
