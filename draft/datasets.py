@@ -80,8 +80,6 @@ def _is_another_panel(main: Reading, other: Reading) -> bool:
     are_unnamed = min(names.label_rank(ours.name), names.label_rank(theirs.name)) > 2
     if are_unnamed and not (main.profile.find(theirs.name) or other.profile.find(ours.name)):
         return True
-    if not (ours.shares_scale(theirs) or main.profile.find(theirs.name) or other.is_guessed):
-        return True
     if other.n_questions < main.n_questions:
         return False
     sheets = main.profile.sheet, other.profile.sheet
@@ -112,7 +110,10 @@ def _is_lesser(main: Reading, other: Reading) -> bool:
         is_sound = not other.is_guessed or ("annotator" in other.rated and not other.doubts)
         if other.n_labels > (1.1 if is_sound else 3) * main.n_labels:
             return False
-        if other.n_items > 1.5 * main.n_items and is_sound:
+        theirs = other.labels[0]
+        asks_the_same = main.labels[0].shares_scale(theirs) or main.profile.find(theirs.name)
+        is_another_job = not asks_the_same and other.n_labels >= main.n_labels / 2
+        if is_sound and (is_another_job or other.n_items > 1.5 * main.n_items):
             return False
     if _is_left_behind(main, other) and 0 < _text_shares(main, other)[1] < MOST:
         return False

@@ -124,7 +124,9 @@ def _is_matrix(profile: Profile, candidates: list[Column]) -> bool:
 
 
 def _which_column(profile: Profile, candidates: list[Column]) -> Ask:
-    listed = [(described(column), {"label": (column.name,)}) for column in candidates]
+    listed: list[tuple[str, dict[str, Key]]] = [
+        (described(column), {"label": (column.name,)}) for column in candidates
+    ]
     if _is_matrix(profile, candidates):
         columns = tuple(column.name for column in candidates)
         listed[:0] = [
