@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from .export import export_suites
 from .findings import SEVERITIES, STATUSES, Finding
 from .freshness import CHECK_ID, freshness_findings
 from .guesses import without_accusations
+from .naming import namer
 
 
 def _finding(
@@ -111,6 +113,8 @@ def validate(
         findings += [f for check in checks.values() for f in _findings(connection, judge, check)]
         findings += [f for check in own for f in custom_findings(connection, judge, check)]
         findings = without_accusations(connection, findings)
+    named = namer(connection)
+    findings = [replace(finding, message=named(finding.message)) for finding in findings]
     if export_to:
         for note in export_suites(connection, judge, export_to):
             say(note)

@@ -59,6 +59,7 @@ class Manifest(Section):
     selections: list[Selection] = []
     forecasts: list[Forecast] = []
     checks: list[Check] = []
+    names: dict[str, dict[str, Text]] = {}
     design: Design = Field(default_factory=Design)
     thresholds: Thresholds = Field(default_factory=Thresholds)
 
@@ -139,5 +140,9 @@ class Manifest(Section):
             self.task(forecast.task and forecast.task.split(":")[0])
         for entry in (*self.access, *self.selections):
             entry.dimension = self.dimension(entry.dimension)
+        tasks = {task.name for task in self.tasks}
+        self.names = {
+            name if name in tasks else self.dimension(name): own for name, own in self.names.items()
+        }
         self.design.tied_to_labels = list(map(self.dimension, self.design.tied_to_labels))
         return self

@@ -391,6 +391,7 @@ class Design(Section):
     tied_to_labels: Texts = []
     shared_texts: bool = False
     text_group: str | None = None
+    author: str | None = None
     groups_differ: Texts = []
     repeated_ratings: bool = False
     partial_gold: bool = False

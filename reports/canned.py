@@ -13,6 +13,7 @@ from .definitions import REPORTS
 ALL_SLICES = ("results", "rebuilt", "omissions", "selection")
 HIDDEN = (
     "task_no",
+    "question_no",
     "slice_no",
     "item_no",
     "label_no",

@@ -91,6 +91,13 @@ REPORTS = {
         "annotator n_items:items coverage reference accuracy kappa is_at_chance:at_chance",
         "kappa, annotator",
     ),
+    "standing": Report(
+        "annotator_standing",
+        "Whether each annotator beats chance",
+        "annotator reference n_items:items measure value others_value:others "
+        "is_at_chance:at_chance obstacle",
+        "question_no, value, annotator",
+    ),
     "annotator-confusion": Report(
         "annotator_confusion",
         "Each annotator's confusion under Dawid-Skene",
@@ -122,6 +129,18 @@ REPORTS = {
         "annotator_rate:says bias",
         "attribute, group_name, label",
         POSITIVE,
+    ),
+    "group-differences": Report(
+        "group_differences",
+        "How far groups of annotators differ",
+        f"attribute group_a:a group_b:b label n_annotators:people difference {INTERVAL}",
+        "attribute, group_a, group_b, label",
+    ),
+    "error-floors": Report(
+        "error_floors",
+        "The least error of a constant answer on an ordered scale",
+        "n_items:items median_label:median mean_absolute_error rmse",
+        "n_items",
     ),
     "group-agreement": Report(
         "group_agreement",

@@ -6,81 +6,14 @@ from pathlib import Path
 
 from ..checks.definitions import built_in_checks
 from ..checks.findings import Finding
-from ..checks.guesses import HARMLESS_KEYS, reading_notes
 from ..text import counted
-from ..warehouse.rows import one_row, records
+from ..warehouse.rows import one_row
 from ..warehouse.sessions import Connection
+from .overview import coverage, how_read, overview
 from .terminal import screen_width, shown
 
 MAX_FINDING_LINES = 28
 MAX_MESSAGE = 300
-MAX_FILES = 3
-MAX_MARKS = 3
-
-
-def _left_out(connection: Connection) -> str:
-    """What the figures do not rest on. An empty cell that was not asked for is no loss."""
-    files: dict[str, list[str]] = {}
-    for row in records(
-        connection,
-        """from row_ledger where outcome not in ('used', 'not asked')
-        order by sum(n_rows + n_cells) over (partition by file) desc, file, n_rows desc, outcome""",
-    ):
-        # A row with no label in use is counted whole; other cells are counted on their own.
-        is_partial = row["n_cells"] > row["n_rows"]
-        amount = counted(row["n_cells"], "label") if is_partial else counted(row["n_rows"], "row")
-        files.setdefault(row["file"], []).append(f"{amount} ({row['outcome']})")
-    listed = [f"{', '.join(amounts)} of {file}" for file, amounts in files.items()]
-    if len(listed) > MAX_FILES:
-        listed[MAX_FILES:] = [f"more of {counted(len(listed) - MAX_FILES, 'other file')}"]
-    return f" Left out: {'; '.join(listed)} [report\xa0ledger]." if listed else ""
-
-
-def overview(connection: Connection) -> str:
-    """The release's size, and the trivial score on its first task."""
-    n_items, n_ratings, n_annotators = one_row(
-        connection,
-        """
-        select
-            (select max(n_items) from rating_coverage where dimension = 'all'),
-            max(n_ratings), max(n_annotators)
-        from task_sizes""",
-    )
-    text = counted(n_items, "item")
-    if n_ratings:
-        text += f", {counted(n_ratings, 'rating')}"
-    if n_ratings and n_annotators:
-        text += f" by {counted(n_annotators, 'annotator')}"
-    floors = records(
-        connection,
-        """
-        select * from floors where dimension = 'all' and metric != 'macro_f1'
-        and task = (select task from tasks where task_no = 0) order by metric desc""",
-    )
-    scores = [
-        f"{f['metric'].replace('f1', 'F1')} {shown(f['floor'])} ({f['predictor']})" for f in floors
-    ]
-    text += f". Floors on {floors[0]['task']}: {', '.join(scores)}." if scores else "."
-    return text + _left_out(connection)
-
-
-def how_read(connection: Connection) -> list[str]:
-    """How files without a manifest were read, and what is still a guess."""
-    lines = [row["note"] for row in reading_notes(connection, "read")]
-    if marks := reading_notes(connection, "unsure"):
-        listed = [row["note"].rstrip(".") or f"`{row['key']}`" for row in marks]
-        more = f"; and {len(listed) - MAX_MARKS} more" if listed[MAX_MARKS:] else ""
-        remedy = (
-            "`labelaudit init` writes this reading as a manifest to correct"
-            if lines
-            else "Delete each UNSURE mark in the manifest once you have checked it"
-        )
-        names_nobody = any(row["key"] not in HARMLESS_KEYS for row in marks)
-        lines.append(
-            f"Unsure: {'; '.join(listed[:MAX_MARKS])}{more}. "
-            f"{'So no finding names an annotator. ' if names_nobody else ''}{remedy}."
-        )
-    return lines
 
 
 def tally(findings: list[Finding]) -> str:
@@ -103,19 +36,50 @@ def tally(findings: list[Finding]) -> str:
     return f"{len(worst)} checks: {', '.join(parts)}."
 
 
+def _header(finding: Finding, key: str) -> str:
+    check = built_in_checks().get(finding.check_id)
+    return check.keys.get(key, "") if check else ""
+
+
+def _causes(finding: Finding) -> set[str]:
+    """What a finding is about, where another check may trace its own to the same fault."""
+    subject = finding.key.partition(":")[2]
+    if _header(finding, "Names"):
+        return {f"annotator {subject}"}
+    if finding.check_id == "paper.claims":
+        return {f"claim {subject}"}
+    is_of_claims = finding.check_id == "paper.claims_agree"
+    return {f"claim {claim}" for claim in subject.split("/")} if is_of_claims else set()
+
+
 def folded(findings: list[Finding]) -> list[tuple[Finding, list[Finding]]]:
     """The leading findings of each failed check, each with the rest that it stands for."""
-    by_check: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if finding.status in ("fail", "crashed"):
-            by_check.setdefault(finding.check_id, []).append(finding)
-    leading = []
-    for check_id, own in by_check.items():
-        check = built_in_checks().get(check_id)
-        n_shown = min(int(check.keys.get("Shown", 1)) if check else 1, len(own))
-        leading += [(finding, []) for finding in own[: n_shown - 1]]
-        leading.append((own[n_shown - 1], own[n_shown:]))
-    return leading
+    entries: list[tuple[Finding, list[Finding]]] = []
+    by_check: dict[str, list[list[Finding]]] = {}
+    by_cause: dict[str, list[Finding]] = {}
+    for finding in (finding for finding in findings if finding.status in ("fail", "crashed")):
+        causes, own = _causes(finding), by_check.setdefault(finding.check_id, [])
+        if known := sorted(causes & by_cause.keys()):
+            rest = by_cause[known[0]]
+        elif len(own) >= int(_header(finding, "Shown") or 1):
+            rest = own[-1]
+        else:
+            entries.append((finding, []))
+            own.append(entries[-1][1])
+            by_cause |= dict.fromkeys(causes, own[-1])
+            continue
+        rest.append(finding)
+        by_cause |= dict.fromkeys(causes - by_cause.keys(), rest)
+    return entries
+
+
+def _minor_line(finding: Finding) -> str:
+    """How the line of housekeeping words a finding, if it belongs there."""
+    return (
+        _header(finding, "Minor")
+        if finding.status == "fail" and finding.severity != "error"
+        else ""
+    )
 
 
 def _wrapped(text: str, label: str = "") -> list[str]:
@@ -152,18 +116,21 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
     lines = [line for note in how_read(connection) for line in _wrapped(note)]
     lines += [*([""] if lines else []), *_wrapped(f"{name}: {overview(connection)}"), ""]
     entries, body = folded(findings), []
+    minor = dict.fromkeys(filter(None, (_minor_line(finding) for finding, _ in entries)))
+    entries = [entry for entry in entries if not _minor_line(entry[0])]
     for place, (finding, rest) in enumerate(entries):
         message = finding.message[:MAX_MESSAGE] + ("..." if finding.message[MAX_MESSAGE:] else "")
         entry = _wrapped(f"{message} {_pointer(finding, len(rest))}", _label(finding))
         if len(body) + len(entry) > MAX_FINDING_LINES:
-            others = dict.fromkeys(finding.check for finding, _ in entries[place:])
-            body += _wrapped(", ".join(others) + " [validate]", "Also  ")
+            minor = {counted(len(entries) - place, "more finding"): None} | minor
             break
         body += entry
+    if minor:
+        body += _wrapped(f"{'; '.join(minor)}. [validate]", "Also  ")
     n_unchecked = sum(
         f.status == "skipped" and f.check_id == "paper.claims" != f.key for f in findings
     )
-    closing = tally(findings)
+    closing = f"{coverage(findings)} {tally(findings)}"
     if n_unchecked:
         closing += f" {counted(n_unchecked, 'claim')} cannot be checked."
     is_here = path.resolve().parent == Path.cwd()
@@ -172,7 +139,9 @@ def verdict(connection: Connection, findings: list[Finding], path: Path) -> str:
         f" Wrote {written}. The words in [ ] are `labelaudit` commands that show more; "
         "`validate` lists every finding and is the gate for CI."
     )
-    return "\n".join([*lines, *(body or ["No check failed."]), "", *_wrapped(closing)])
+    return "\n".join(
+        [*lines, *(body or ["Nothing was found in what could be checked."]), "", *_wrapped(closing)]
+    )
 
 
 def listing(findings: list[Finding], max_per_check: int = 10) -> str:

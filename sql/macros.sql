@@ -42,6 +42,10 @@ end;
 -- The z that keeps the chance of any false alarm among n_tests at or under 5%.
 create macro family_z(n_tests) as sqrt(2 * ln(greatest(n_tests, 1)) + z95() * z95());
 
+-- The stricter z for a finding that names someone. A release draws many checks, so each may raise a
+-- false alarm in only about one clean study in 500.
+create macro alarm_z(n_tests) as sqrt(2 * ln(greatest(n_tests, 1)) + 29e-1 * 29e-1);
+
 -- One end of Wilson's 95% interval for k out of n: side is -1 or 1.
 create macro wilson(k, n, side) as ratio(
     k + z95() * z95() / 2 + side * z95() * sqrt(k * (1 - ratio(k, n)) + z95() * z95() / 4),
@@ -219,6 +223,10 @@ create macro first_few(things, n_shown, n_all) as concat(
     array_to_string(things[1:n_shown], ', '),
     case when n_all > n_shown then format(' and {:,} more', cast(n_all - n_shown as bigint)) end
 );
+
+-- An id such as "127" or "kim" does not say that it is a person's.
+create macro annotator_called(id) as
+if(regexp_matches(id, '(?i)^(annotator|rater|worker|coder)'), id, concat('Annotator ', id));
 
 create macro see_place(place) as coalesce(' See ' || place || '.', '');
 

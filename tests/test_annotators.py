@@ -145,9 +145,9 @@ def test_groups_that_are_meant_to_differ_are_not_accused(study, is_meant):
     assert keyed(
         built, "select group_a = group_b, min(observed) = 1 from group_agreement group by 1"
     ) == {True: True, False: False}
-    assert {finding["check"] for finding in failures(built)} == (
-        set() if is_meant else {"annotator_bias", "agreement"}
-    )
+    accusing = {"annotator_bias", "agreement", "identical_annotators"}
+    found = {finding["check"] for finding in failures(built)} & accusing
+    assert found == (set() if is_meant else accusing)
 
 
 def test_a_group_that_disagrees_with_itself_is_flagged(study):
@@ -251,8 +251,15 @@ def test_one_contrary_annotator_does_not_get_the_others_accused(study):
     assert verdicts == {"A": "like most", "B": "like most", "C": "runs high"}
 
 
-@pytest.mark.parametrize(("n_others", "n_findings"), [(1, 1), (2000, 0)])
+@pytest.mark.parametrize(("n_others", "n_findings"), [(0, 1), (300, 0)])
 def test_being_at_chance_needs_more_evidence_in_a_crowd(study, n_others, n_findings):
-    others = {f"w{n}": ["yes"] for n in range(n_others)}
-    study.gold(["yes", "no"] * 50).rated(A=["yes", "yes", "no", "no"] * 25, **others)
-    assert len(failures(study.load(), "better_than_chance")) == n_findings
+    gold = ["yes", "no"] * (20 + 10 * n_others)
+    said = ["yes", "yes", "no", "no"] * 10 + [
+        x if n % 20 > 3 else flipped(x) for n, x in enumerate(gold[40:])
+    ]
+    marks = [
+        {"item_id": n, "annotator": f"w{max(n // 20, 1)}", "label": label}
+        for n, label in enumerate(said)
+    ]
+    built = study.gold(gold).add("annotations", marks).load()
+    assert len(failures(built, "better_than_chance")) == n_findings

@@ -73,6 +73,12 @@ def _item_rows(manifest: Manifest) -> str:
         from items"""
 
 
+def _item_authors(manifest: Manifest) -> str:
+    name = manifest.design.author
+    author = _cell(name, manifest.item_file) if name else NO_TEXT
+    return f"select rowid as item_no, {author} as author from items where {bool(name)}"
+
+
 def _annotation_rows(manifest: Manifest, stored: Stored, is_portable: bool) -> str:
     spec, table = manifest.annotations, stored.annotations
     order = confidence = "cast(null as double)"
@@ -207,6 +213,7 @@ def _shared_cells(manifest: Manifest, stored: Stored) -> str:
 def adapter_views(manifest: Manifest, stored: Stored, *, is_portable: bool) -> dict[str, str]:
     return _ledger_views(manifest, stored) | {
         "item_rows": _item_rows(manifest),
+        "item_authors": _item_authors(manifest),
         "annotation_rows": _annotation_rows(manifest, stored, is_portable),
         "label_cells": _label_cells(manifest, stored),
         "shared_cells": _shared_cells(manifest, stored),

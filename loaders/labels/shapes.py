@@ -41,7 +41,7 @@ def wanted_columns(manifest: Manifest, spec: KeyedFile) -> list[str]:
 
 
 def described_columns(manifest: Manifest, spec: Items) -> list[str]:
-    others = [spec.span, manifest.design.text_group]
+    others = [spec.span, manifest.design.text_group, manifest.design.author]
     return [*spec.text, *spec.slice_columns, *filter(None, others)]
 
 

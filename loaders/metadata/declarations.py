@@ -190,6 +190,11 @@ def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Ro
             for name, value in (*manifest.thresholds, *manifest.design)
             if isinstance(value, int | float)
         ],
+        "display_names": [
+            {"subject": subject, "written": written, "shown": shown}
+            for subject, own in manifest.names.items()
+            for written, shown in own.items()
+        ],
         "selections": [
             {key: value for key, value in entry if key != "systems"} | {"selector": system}
             for entry in manifest.selections

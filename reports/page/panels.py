@@ -13,7 +13,7 @@ from ...text import visible
 from ...warehouse.quoting import literal
 from ...warehouse.rows import column, one_row, records
 from ...warehouse.sessions import Connection
-from .. import verdict
+from .. import overview, verdict
 from ..terminal import is_number, shown
 from . import charts
 
@@ -168,8 +168,8 @@ def page(connection: Connection, findings: list[Finding]) -> str:
     environment.tests["numeric"] = is_number
     return environment.get_template("page.html").render(
         release=records(connection, "from release")[0],
-        how_read=verdict.how_read(connection),
-        overview=verdict.overview(connection),
+        how_read=overview.how_read(connection),
+        overview=overview.overview(connection),
         tally=verdict.tally(findings),
         leading=verdict.folded(findings),
         skipped=[finding for finding in findings if finding.status == "skipped"],

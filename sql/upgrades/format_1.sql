@@ -80,3 +80,17 @@ union
 select 'items' as table_name, 'text' as column_name from stored.text_counts
 union
 select 'annotations' as table_name, question as column_name from stored.questions;
+
+-- Format 1 compared a rater's values with their peers' only where there was no gold.
+create view value_comparisons as
+select v.*, case when t.has_gold then 'gold' else 'peers' end as reference
+from stored.value_sums as v
+inner join stored.tasks as t using (task);
+
+create view display_names as
+select '' as subject, '' as written, '' as shown
+where false;
+
+create view own_ratings as
+select '' as task, '' as annotator, 0 as n_ratings, 0 as n_own, 0 as n_own_as_gold
+where false;

@@ -3,6 +3,7 @@
 -- Expect: <= 0
 -- See: report faults
 -- Rank: 56
+-- Minor: items with gold and no rating
 -- Applies: exists (from sources where role = 'gold') and exists (from label_vote_counts)
 -- Skipped: it needs both gold and annotations
 select

@@ -41,7 +41,8 @@ select
             fixed(min(alphas.value)), arg_min(category, place)
         )
     end as message,
-    if(bool_or(is_primary), 'warning', 'info') as severity
+    -- An alpha whose interval reaches the threshold may be low by chance.
+    if(bool_or(is_primary and coalesce(ci_high < min_alpha, true)), 'warning', 'info') as severity
 from alphas
 group by question_no, question
 order by question_no

@@ -1,29 +1,37 @@
--- Every annotator agrees with the reference more than chance would.
+-- Every annotator who can be judged agrees with their peers, or else gold, more than chance would.
 -- Severity: warning
 -- Expect: <= 0
--- See: report annotators
+-- See: report standing
 -- Names: annotators
 -- Rank: 29
--- Applies: exists (from annotator_quality, settings
---   where dimension = 'all' and n_compared >= min_items)
+-- Applies: exists (from annotator_bias, settings where dimension = 'all' and n_items >= min_items)
+--   or exists (from value_sums, settings where not is_system and n_items >= min_items)
 -- Skipped: no annotator with an id has min_items items to compare
+with judged as (
+    select j.*, count(*) over () as n_tests, count(j.obstacle) over () = n_tests as is_untested
+    from annotator_standing as j
+    semi join tasks as t on j.question_no = t.question_no and t.is_primary
+    anti join differing_groups using (annotator)
+    where j.dimension = 'all' and j.obstacle is distinct from 'too few items'
+)
+
 select
-    concat(q.task, '/', q.annotator) as key,
-    1 as value,
-    'kappa above 0' as expected,
-    concat('kappa ', fixed(q.kappa)) as found,
-    format(
-        '{} is no better than chance on {}: kappa {} with {} on {}.',
-        q.annotator, q.task,
-        fixed(q.kappa),
-        q.reference, counted(q.n_compared, 'item')
+    concat(question, '/', annotator) as key,
+    case when is_at_chance then 1 end as value,
+    concat(measure, ' above 0') as expected,
+    concat(measure, ' ', fixed(judged.value)) as found,
+    if(
+        is_at_chance,
+        format(
+            '{} is no better than chance on {}: {} with {} on {}{}.', annotator_called(annotator),
+            question, found, replace(reference, 'peers', 'their peers'), counted(n_items, 'item'),
+            coalesce(', where the others reach ' || fixed(others_value), '')
+        ),
+        format('{} cannot be judged on {}: {}.', annotator_called(annotator), question, obstacle)
     ) as message
-from annotator_quality as q
-inner join tasks as t using (task)
-inner join task_sizes as z using (task_no)
+from judged
+-- Among thousands of fair annotators, a few are unlucky on their items.
 where
-    q.dimension = 'all' and q.is_at_chance and t.is_primary and t.category is null
-    -- Among thousands of fair annotators, a few are unlucky on their items.
-    and q.kappa + family_z(z.n_annotators) * q.chance_se < 0.3
-    and q.annotator not in (select g.annotator from differing_groups as g)
-order by q.kappa, key
+    is_untested
+    or (is_at_chance and judged.value + alarm_z(n_tests) * se < coalesce(others_value, 0.5))
+order by judged.value, key

@@ -14,12 +14,15 @@ select
     concat('runs ', d.direction, ' from rating ', d.onset) as found,
     format(
         '{} {} on {} from {}; it first shows at their rating {:,} ({}).',
-        d.annotator, concat(if(d.onset > s.min_items, 'drifts ', 'runs '), d.direction), d.task,
+        annotator_called(d.annotator),
+        concat(if(d.onset > s.min_items, 'drifts ', 'runs '), d.direction), d.task,
         if(d.onset > s.min_items, format('rating {:,}', d.onset), 'the start'),
         d.position, d.item_id
     ) as message,
     if(d.onset > s.min_items, 'warning', 'info') as severity
 from annotator_drift as d
+inner join tasks as t using (task)
+anti join tie_breakers as b on t.question_no = b.question_no and d.annotator = b.annotator
 cross join settings as s
 where
     d.position is not null

@@ -1,8 +1,9 @@
 -- Some annotator gave each item's gold label.
--- Severity: warning
+-- Severity: info
 -- Expect: <= 0
 -- See: report review
 -- Rank: 57
+-- Minor: gold labels that no annotator chose
 -- Applies: exists (from adjudication join tasks using (task)
 --   where n_unchosen is not null and (scale = 'nominal' or positive is not null))
 -- Skipped: it needs gold and annotations on a nominal or binary task

@@ -48,14 +48,24 @@ select
         in_slice(dimension, slice)
     ) as found,
     format(
-        'AC1 is {} but kappa {} for {} and {} on {}{} ({}).',
+        'AC1 is {} but kappa {} for annotators {} and {} on {}{} ({}).',
         fixed(gwet_ac1),
         fixed(cohen_kappa),
         annotator_a, annotator_b, task,
         in_slice(dimension, slice),
         counted(n_items, 'item')
     ) as message,
-    if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see
+    if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see,
+    -- Where the annotators agree well as a whole, one pair's gap misleads nobody.
+    if(
+        task in (
+            select a.task from agreement as a
+            where
+                a.dimension = 'all' and a.coefficient = 'krippendorff_alpha'
+                and a.ci_high < s.min_alpha
+        ),
+        'warning', 'info'
+    ) as severity
 from parted
 cross join settings as s
 qualify

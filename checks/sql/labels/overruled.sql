@@ -1,4 +1,5 @@
--- Gold seldom overrules the annotators' majority.
+-- Gold seldom overrules the annotators' majority. It is a note unless annotators agree with gold
+-- less than with each other, as they would not if their own slips were the cause.
 -- Severity: warning
 -- Expect: <= max_overruled
 -- See: report adjudication
@@ -6,6 +7,18 @@
 -- Applies: exists (from adjudication join tasks using (task), settings
 --   where n_majorities >= min_items and (scale = 'nominal' or positive is not null))
 -- Skipped: no nominal or binary task has min_items items with both a gold label and a majority
+with gold_shares as (
+    select
+        v.task_no,
+        avg(coalesce(p.n_votes, 0) / v.n_ratings) as share,
+        stddev_pop(coalesce(p.n_votes, 0) / v.n_ratings) / sqrt(count(*)) as se
+    from item_votes as v
+    left join pattern_votes as p
+        on v.task_no = p.task_no and v.pattern_no = p.pattern_no and v.gold_no = p.label_no
+    where v.gold_no is not null and v.n_ratings > 1
+    group by v.task_no
+)
+
 select
     a.task as key,
     a.overruled_rate as value,
@@ -25,9 +38,16 @@ select
         a.n_overruled,
         counted(a.n_majorities, 'item'),
         a.task
-    ) as message
+    ) as message,
+    if(g.share + g.se < 1 - m.observed, 'warning', 'info') as severity
 from adjudication as a
 inner join tasks as t using (task)
+anti join gold_origins as o on a.task = o.task
+left join gold_shares as g on t.task_no = g.task_no
+left join (agreement_sums as m inner join slices as w using (slice_no))
+    on
+        t.task_no = m.task_no and w.dimension = 'all' and m.family = 'observed'
+        and m.metric = 'nominal'
 cross join settings as s
 where
     a.dimension = 'all' and a.n_majorities >= s.min_items and t.is_primary

@@ -3,8 +3,10 @@
 -- Expect: <= 0
 -- See: report disagreements
 -- Rank: 79
--- Applies: exists (from tasks where is_primary and not has_gold and not is_continuous)
--- Skipped: gold is given
+-- Minor: tied votes, which gold-based figures leave out
+-- Applies: exists (from tasks
+--   where is_primary and not has_gold and (scale = 'nominal' or positive is not null))
+-- Skipped: gold is given, or the scale is ordered and has a median
 select
     a.task as key,
     a.n_ties as value,
@@ -29,5 +31,5 @@ where
     and t.is_primary
     and t.category is null
     and not t.has_gold
-    and not t.is_continuous
+    and (t.scale = 'nominal' or t.positive is not null)
 order by value desc, key asc

@@ -3,6 +3,7 @@
 -- Expect: <= 0
 -- See: report text
 -- Rank: 75
+-- Minor: items without text
 -- Applies: exists (from text_counts)
 -- Skipped: no item has text
 select

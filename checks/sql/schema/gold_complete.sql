@@ -4,6 +4,7 @@
 -- Frame: frames/gold_complete.sql
 -- See: report faults
 -- Rank: 50
+-- Minor: items without a gold label
 -- Applies: exists (from sources where role = 'gold') and not (select partial_gold from settings)
 -- Skipped: there is no gold file, or it is declared partial
 select

@@ -3,6 +3,7 @@
 -- Expect: <= 0
 -- See: report faults
 -- Rank: 72
+-- Minor: labels spelt in several ways
 -- Applies: exists (from files)
 -- Skipped: no file was read
 select

@@ -4,6 +4,7 @@
 -- Expect: <= 0
 -- See: sql "from load_notes"
 -- Rank: 70
+-- Minor: rows that were not read as they stand
 select
     concat(kind, '/', file) as key,
     n_rows as value,

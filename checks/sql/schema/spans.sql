@@ -3,6 +3,7 @@
 -- Expect: <= 0
 -- See: report spans
 -- Rank: 54
+-- Minor: evidence spans that are missing or do not match
 -- Applies: exists (from span_checks)
 -- Skipped: no item has both text and a span
 select

@@ -3,6 +3,7 @@
 -- Expect: <= 0
 -- See: report faults
 -- Rank: 55
+-- Minor: child labels that do not fit their parent
 -- Applies: exists (from questions where parent is not null or is_required)
 -- Skipped: no task is conditional or required
 select

@@ -13,7 +13,9 @@ select
     reference_answer(t.has_gold, v.gold_no, v.n_ratings, same.n_votes, a.label_no, a.label_no)
         as agreement,
     reference_answer(t.has_gold, v.gold_no, v.n_ratings, yes.n_votes, a.label_no, p.label_no)
-        as reference_positive
+        as reference_positive,
+    reference_answer(false, v.gold_no, v.n_ratings, yes.n_votes, a.label_no, p.label_no)
+        as peers_positive
 from answers as a
 inner join extras as e using (row_no)
 inner join tasks as t using (task_no)

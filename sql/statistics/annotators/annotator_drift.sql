@@ -1,8 +1,8 @@
 -- At which item does an annotator's drift from the reference first show?
 -- Row: one annotator with ordered ratings.
--- Formula: the first alarm in drift_alarms. Without gold, a late alarm counts only if the
--- annotator's own rate made up most of the move, so that one person's drift is not charged to
--- their peers.
+-- Formula: the first alarm in drift_alarms. Without gold, or with gold that the ratings made, a
+-- late alarm counts only if the annotator's own rate made up most of the move, so that one person's
+-- drift is not charged to their peers.
 -- Null: the last four columns, if no drift shows.
 -- .n_items: ordered ratings
 -- .annotator_rate: their positive rate over all of them
@@ -14,7 +14,10 @@ with firsts as (
     from drift_alarms as a
     inner join tasks as t using (task_no)
     cross join settings as s
-    where t.has_gold or a.onset <= s.min_items or a.direction * (2 * a.own_shift - a.gap_shift) > 0
+    left join gold_origins as o on t.task = o.task
+    where
+        (t.has_gold and o.origin is null) or a.onset <= s.min_items
+        or a.direction * (2 * a.own_shift - a.gap_shift) > 0
     qualify row_number() over (partition by a.task_no, a.rater_no order by a.position) = 1
 ),
 

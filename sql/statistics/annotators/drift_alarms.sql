@@ -2,6 +2,8 @@
 -- Row: one annotator and direction that raised an alarm.
 -- Formula: Page's CUSUM of the gaps with a slack of 0.15. The alarm level is
 -- variance / 0.3 * ln(100 * all ordered ratings), with the variance from successive differences.
+-- A run of hard items parts everyone from gold, and is noisier. So a second CUSUM, of the gaps g
+-- from their peers, must pass that logarithm too. Its steps, 0.8 g - 0.32 g^2, allow for noise.
 -- Build: stored
 -- Needs: rows
 -- .direction: 1 for more positives than the reference, -1 for fewer
@@ -13,8 +15,8 @@ with levels as (
         task_no, rater_no,
         max(n_positive) as n_positive,
         sum(gap) as gap_sum,
-        greatest(coalesce(avg(gap_step * gap_step) / 2, 0), 0.1) / 0.3
-        * ln(100 * sum(count(*)) over (partition by task_no)) as alarm_level
+        ln(100 * sum(count(*)) over (partition by task_no)) as log_odds,
+        greatest(coalesce(avg(gap_step * gap_step) / 2, 0), 0.1) / 0.3 * log_odds as alarm_level
     from rating_sequence
     group by task_no, rater_no
 ),
@@ -22,7 +24,8 @@ with levels as (
 walks as (
     select
         s.*, d.direction,
-        d.direction * s.gap_sum - 0.15 * s.n_compared as height
+        d.direction * s.gap_sum - 0.15 * s.n_compared as height,
+        0.8 * d.direction * s.peer_gap_sum - 0.32 * s.peer_gap_squares as peer_height
     from rating_sequence as s
     cross join (values (1), (-1)) as d (direction)
 ),
@@ -30,7 +33,8 @@ walks as (
 climbs as (
     select
         *,
-        height - least(0, min(height) over so_far) as climb
+        height - least(0, min(height) over so_far) as climb,
+        peer_height - least(0, min(peer_height) over so_far) as peer_climb
     from walks
     window so_far as (partition by task_no, rater_no, direction order by position)
 ),
@@ -47,6 +51,7 @@ alarms as (
     inner join levels as l using (task_no, rater_no)
     where c.climb > l.alarm_level
     group by c.task_no, c.rater_no, c.direction
+    having max(c.peer_climb) > max(l.log_odds)
 )
 
 select

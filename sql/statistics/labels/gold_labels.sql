@@ -1,6 +1,6 @@
 -- What is each item's gold label?
--- Row: one item and task. Without a gold file it is the majority, and a tied item has no row. On a
--- continuous task it is the gold file's number, and there is no majority.
+-- Row: one item and task. Without a gold file it is the majority, and a tied item has no row; on
+-- an ordered scale it is the lower median. On a continuous task it is only the gold file's number.
 with all_gold as (
     select task_no, item_no, gold_no from item_gold
     union all

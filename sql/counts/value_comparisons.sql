@@ -1,6 +1,6 @@
--- How do each rater's values on an ordered scale compare with the reference's?
--- Row: one annotator or system in one slice. The reference is gold; without a gold file it is the
--- mean of the other ratings. Values are measured from the scale's lowest point.
+-- How do each rater's values on an ordered scale compare with gold's, and with the other ratings'?
+-- Row: one annotator or system and reference in one slice. The peers' value is the mean of the
+-- other ratings. Values are measured from the scale's lowest point.
 -- .own_sum: the sum of the rater's values
 -- .reference_sum: the sum of the reference's
 -- .own_squares: the sum of the squares of the rater's values
@@ -8,7 +8,7 @@
 -- .products: the sum of their products
 with points as (
     select
-        l.task_no, l.label_no, t.has_gold,
+        l.task_no, l.label_no,
         l.scale_value - min(l.scale_value) over (partition by l.task_no) as x
     from task_labels as l
     inner join tasks as t using (task_no)
@@ -38,11 +38,15 @@ given as (
 
 compared as (
     select
-        g.task_no, g.combination_no, g.rater_no,
+        g.task_no, g.combination_no, g.rater_no, k.reference,
         g.n_ratings as n,
         own.x,
-        if(own.has_gold, gold.x, ratio(t.total - g.n_own * own.x, t.n_ratings - g.n_own)) as y
+        case k.reference
+            when 'gold' then gold.x
+            else ratio(t.total - g.n_own * own.x, t.n_ratings - g.n_own)
+        end as y
     from given as g
+    cross join (values ('gold'), ('peers')) as k (reference)
     inner join points as own using (task_no, label_no)
     left join points as gold on g.task_no = gold.task_no and g.gold_no = gold.label_no
     left join pattern_totals as t on g.task_no = t.task_no and g.pattern_no = t.pattern_no
@@ -55,10 +59,11 @@ select
     sum(c.n * c.y) as reference_sum,
     sum(c.n * c.x * c.x) as own_squares,
     sum(c.n * c.y * c.y) as reference_squares,
-    sum(c.n * c.x * c.y) as products
+    sum(c.n * c.x * c.y) as products,
+    c.reference
 from compared as c
 inner join tasks as t using (task_no)
 inner join combination_slices as s using (combination_no)
 inner join raters as r using (rater_no)
 where c.y is not null
-group by t.task, s.dimension, s.slice, r.rater, r.is_system
+group by t.task, s.dimension, s.slice, r.rater, r.is_system, c.reference
