@@ -295,9 +295,15 @@ REPORTS = {
     "shortcuts": Report(
         "shortcuts",
         "Rules that predict the label without reading",
-        "feature rule f1 held_out_f1:held_out floor_f1:floor p_value:p is_flagged:flag "
-        "is_by_design:meant",
-        "is_flagged desc, held_out_f1 - floor_f1 desc, feature",
+        "feature balanced_accuracy chance held_out_f1 floor_f1 p_value:p is_flagged:flag "
+        "is_by_design:declared",
+        "is_flagged desc, balanced_accuracy - chance desc, feature",
+    ),
+    "leaks": Report(
+        "split_leaks",
+        "Items whose text is also in the training split",
+        "split field n_items:items n_exact:exact n_near:near exact_share near_share",
+        "split, field nulls first",
     ),
     "words": Report(
         "label_words",
@@ -311,7 +317,8 @@ REPORTS = {
         "Items that repeat each other's text",
         "item_a item_b kind similarity:overlap has_conflict:conflict crosses_splits:leak "
         "is_by_design:meant",
-        "is_by_design, crosses_splits desc, has_conflict desc, similarity desc, item_a, item_b",
+        "is_by_design, is_contrast, crosses_splits desc, has_conflict desc, similarity desc, "
+        "item_a, item_b",
     ),
     "licence": Report(
         "licences",

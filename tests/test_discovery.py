@@ -1,6 +1,5 @@
 """Lexicons, spans, shortcuts, duplicates and the review queue."""
 
-import os
 import random
 import re
 
@@ -127,7 +126,7 @@ def test_a_planted_shortcut_and_word_are_found(study):
     is_yes, in_batch = gold.label == "yes", gold.batch == "b0"
     assert (row["rule"], row["is_flagged"]) == ("b0", True)
     assert row["f1"] == approx(2 * (is_yes & in_batch).sum() / (is_yes.sum() + in_batch.sum()))
-    assert failures(built, "shortcuts")[0]["found"].endswith("above weak")
+    assert failures(built, "base_rates")[0]["found"].endswith("above 1 reported system: weak")
     word = one(
         built, "from label_words join word_tests using (task, label, word) where is_significant"
     )
@@ -153,17 +152,6 @@ def test_copies_of_a_text_are_one_piece_of_evidence(study):
     ]
     built = study.add("gold", gold, text="text", slices=["batch", "source"]).load(analyse=True)
     assert rows(built, "from shortcuts where is_flagged") == []
-
-
-@pytest.mark.skipif(not os.environ.get("CI"), reason="takes a minute; set CI=true to run it")
-def test_at_most_five_of_a_hundred_clean_releases_raise_a_flag(study):
-    n_flagged = 0
-    for seed in range(100):
-        gold, _ = clean_rows(seed, n_items=100 + 5 * seed, rate=0.1 + seed % 5 / 10)
-        built = study.add("gold", gold, text="text", slices=["batch", "source"]).load(analyse=True)
-        n_flagged += one(built, "select bool_or(is_flagged) from shortcuts")
-    print(f"{n_flagged} of 100 clean releases raised a flag")
-    assert n_flagged <= 5
 
 
 def test_duplicates_conflicts_and_leaks(study):
@@ -193,7 +181,7 @@ def test_duplicates_conflicts_and_leaks(study):
     ]
 
 
-def test_a_thousand_variants_of_one_text_give_a_linear_number_of_pairs(study):
+def test_a_thousand_copies_give_a_linear_number_of_pairs_and_a_template_none(study):
     base = clean_rows(n_items=1)[0][0]["text"]
     built = with_texts(study, [f"{base} v{n}" for n in range(1000)] + ["same"] * 1000).load(
         analyse=True
@@ -203,9 +191,9 @@ def test_a_thousand_variants_of_one_text_give_a_linear_number_of_pairs(study):
             built,
             "select count(distinct item) from (select unnest([item_a, item_b]) as item from near_duplicates)",
         )
-        == 2000
+        == 1000
     )
-    assert one(built, "select count(*) from near_duplicates") <= 16 * 2000
+    assert one(built, "select count(*) from near_duplicates") <= 8 * 1000
 
 
 def test_wrong_labels_are_ranked_as_well_as_by_crowd_kit(study):

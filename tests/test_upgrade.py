@@ -136,7 +136,13 @@ def test_format_1_gives_every_statistic_as_a_new_load_does(stored, cli):
             )
             == 1
         ), name
-    for name in names:
+    # A load settles these: format 1 kept boilerplate in its pairs, and did not count row order.
+    for name in set(names) - {
+        "text_overlaps",
+        "near_duplicates",
+        "order_counts",
+        "feature_accuracy",
+    }:
         query = f"select * from {name}"
         old, new = (
             built.sql(query).round(7).replace(-0.0, 0.0)

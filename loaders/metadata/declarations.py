@@ -183,6 +183,10 @@ def declared_tables(manifest: Manifest, files: list[str | None]) -> dict[str, Ro
             spellings += _spellings(manifest, number, spec)
     return _task_tables(manifest) | {
         "sources": sources,
+        "text_fields": [
+            {"field_no": number, "field": name}
+            for number, name in enumerate(manifest.item_file.text, 1)
+        ],
         "declared_spellings": spellings,
         "dimensions": _dimensions(manifest),
         "declared_settings": [

@@ -63,6 +63,17 @@ select
     dense_rank() over (order by e.role, e.file) as source_no, cast(null as integer) as file_no
 from stored.fault_examples as e;
 
+-- Format 1 did not count these. Without them row order is skipped, and a leak is given in pairs.
+create view order_counts as
+select * from stored.feature_counts
+where false;
+
+create view split_leaks as
+select
+    '' as split, '' as field, 0 as n_items, 0 as n_exact, 0 as n_near, 0e0 as exact_share,
+    0e0 as near_share, false as is_stock
+where false;
+
 -- Format 1 kept only examples of the faults.
 create view faulty_items as
 select fault, 0 as source_no, subject, item_id, detail from stored.fault_examples

@@ -1,57 +1,58 @@
--- Neither a slice column nor a surface feature of the text predicts the label.
+-- No surface feature of the text, and no single field of several, predicts the label.
 -- Severity: warning
 -- Expect: <= 0
 -- See: report shortcuts
 -- Rank: 40
 -- Shown: 2
--- Applies: exists (from shortcuts)
--- Skipped: no slice column or feature of the text varies
-with beaten as (
-    select s.task, s.feature, list(distinct k.system order by k.system) as systems
-    from shortcuts as s
-    inner join tasks as t on s.task = t.task
-    inner join known_scores as k
-        on
-            s.task = k.task
-            and k.dimension = 'all'
-            and k.metric = if(t.positive is null, 'macro_f1', 'f1')
-    -- A rule on some of the items cannot be set against a score on all of them.
-    where
-        s.is_flagged and k.value + k.half_unit < s.f1
-        and s.n_items
-        = (
-            select sum(g.n_items) from gold_counts as g
-            where g.task = s.task and g.dimension = 'all'
-        )
-    group by s.task, s.feature
+-- Applies: exists (select 1 from feature_counts where kind != 'slice' group by task, feature
+--   having min(value) != max(value))
+-- Skipped: no feature of the text varies
+with relating as (
+    select task from task_labels
+    where regexp_matches(lower(label), 'entail|contradict|paraphras|refute')
+),
+
+described as (
+    select
+        s.*,
+        s.balanced_accuracy - s.chance as gain,
+        -- A mark in one field is in the whole text too, and is one fault.
+        if(s.kind = 'field', split_part(s.feature, ' in ', 1), s.feature) as cue,
+        -- A review's body should give its label. A hypothesis without its premise should not.
+        s.kind = 'words'
+        and s.task not in (select r.task from relating as r)
+        and not regexp_matches(
+            lower(s.feature), 'premise|hypothes|claim|evidence|(sentence|sent|question)_?[12ab]$'
+        ) as may_be_meant
+    from shortcut_summaries as s
+    where s.kind != 'slice'
 )
 
 select
-    concat(s.task, '/', s.feature) as key,
-    s.f1 - s.floor_f1 as value,
-    list_append(b.systems, s.feature) as subjects,
-    concat('F1 near the floor of ', fixed(s.floor_f1)) as expected,
+    concat(d.task, '/', d.cue) as key,
+    coalesce(max(d.margin) filter (where d.kind = 'text') over own, d.margin) as value,
+    list_append(d.systems, d.cue) as subjects,
+    concat('balanced accuracy near ', fixed(d.chance)) as expected,
     concat(
-        'F1 ',
-        fixed(s.f1),
-        ', held out ',
-        fixed(s.held_out_f1),
-        '; above ' || array_to_string(b.systems, '; ')
+        'held-out ', d.scores, ': ' || array_to_string(d.systems, '; '),
+        '. "' || d.label || '" is ' || d.rates
     ) as found,
     concat(
-        if(
-            t.positive is null, format('{} alone predicts {} with macro F1 ', s.feature, s.task),
-            format('"{}: {}" predicts {} with F1 ', s.feature, s.rule, s.task)
-        ),
-        fixed(s.f1), ' on ', counted(s.n_items, 'item'), ' (floor ', fixed(s.floor_f1), ')',
-        case
-            when b.systems is not null then ', above ' || counted(len(b.systems), 'reported system')
+        case d.kind
+            when 'words' then concat('The ', d.feature, ' alone predict ')
+            else concat(
+                upper(d.feature[1]), d.feature[2:],
+                if(d.cue = 'digits', ' alone predict ', ' alone predicts ')
+            )
         end,
-        '.'
-    ) as message
-from shortcuts as s
-inner join tasks as t on s.task = t.task
-left join beaten as b on s.task = b.task and s.feature = b.feature
-where s.is_flagged
-order by
-    row_number() over (partition by s.kind order by s.held_out_f1 - s.floor_f1 desc), s.kind, key
+        d.task, ' on ', counted(d.n_items, 'held-out item'), ', with ', d.scores,
+        case when d.kind != 'words' then ': "' || d.label || '" is ' || d.rates end,
+        '.',
+        case when d.may_be_meant then ' That matters if the task is meant to need every field.' end
+    ) as message,
+    if(d.gain >= 2 * k.min_shortcut_margin and not d.may_be_meant, 'warning', 'info') as severity
+from described as d
+cross join settings as k
+window own as (partition by d.task, d.cue)
+qualify row_number() over (own order by round(d.gain, 9) desc, d.kind asc, d.feature asc) = 1
+order by d.gain desc, key asc

@@ -7,7 +7,7 @@
 -- .min_items: the fewest items on which a person or pair is judged
 -- .min_positives: the fewest positives on which a slice can be scored
 -- .min_floor_margin: how far a score must be above its floor
--- .min_shortcut_margin: how far a shortcut must be above the floor, held out
+-- .min_shortcut_margin: how far a shortcut must be above chance in held-out balanced accuracy
 -- .max_shortcut_p: the largest corrected p-value at which a shortcut is flagged
 -- .min_similarity: the overlap from which two texts are near duplicates
 -- .max_overruled: the largest acceptable share of majorities that gold overrules

@@ -5,14 +5,21 @@
 -- .value: the feature's value
 -- .fold: 0 to 4
 -- .n_independent: the items left when each shared text counts once
+with labelled as (
+    select g.task_no, g.gold_no, f.kind, f.feature, f.value, f.fold, f.is_representative
+    from item_features as f
+    inner join item_gold as g using (item_no)
+    inner join tasks as t using (task_no)
+    where t.is_primary
+    union all
+    select task_no, gold_no, 'words' as kind, feature, value, fold, is_representative
+    from field_guesses
+)
+
 select
-    l.task, f.kind, f.feature, f.value, c.fold, l.label,
+    l.task, f.kind, f.feature, f.value, f.fold, l.label,
     count(*) as n_items,
-    count(*) filter (where c.is_representative) as n_independent
-from item_features as f
-inner join text_clusters as c using (item_no)
-inner join item_gold as g on f.item_no = g.item_no
-inner join tasks as t using (task_no)
-inner join task_labels as l on g.task_no = l.task_no and g.gold_no = l.label_no
-where t.is_primary
+    count(*) filter (where f.is_representative) as n_independent
+from labelled as f
+inner join task_labels as l on f.task_no = l.task_no and f.gold_no = l.label_no
 group by all

@@ -6,6 +6,7 @@
 -- .has_conflict: whether their gold labels differ on the first task
 -- .crosses_splits: whether they are in different splits
 -- .is_by_design: whether the manifest says that they share a text on purpose
+-- .is_contrast: whether both their words and their labels differ, so that the words may decide
 with described as (
     select
         i.item_no, i.item_id, i.text_group, g.gold_no,
@@ -22,7 +23,8 @@ select
     o.similarity, o.kind,
     coalesce(a.gold_no != b.gold_no, false) as has_conflict,
     coalesce(a.split != b.split, false) as crosses_splits,
-    k.shared_texts or coalesce(a.text_group = b.text_group, false) as is_by_design
+    k.shared_texts or coalesce(a.text_group = b.text_group, false) as is_by_design,
+    has_conflict and o.kind = 'near' as is_contrast
 from text_overlaps as o
 inner join described as a on o.item_no_a = a.item_no
 inner join described as b on o.item_no_b = b.item_no

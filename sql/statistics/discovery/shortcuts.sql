@@ -1,14 +1,17 @@
 -- How well is the label predicted by one slice column, or one surface feature of the text?
 -- Row: one feature that varies, for one task.
--- Formula: F1 of the rule in feature_rules; macro F1 without a positive label. The p-value is a
--- permutation test's, times the number of features tried (Bonferroni).
+-- Formula: a feature is judged by the balanced accuracy in feature_accuracy. F1, which can be set
+-- beside a paper's scores, is that of the rule in feature_rules; macro F1 without a positive label.
+-- The p-value is a permutation test's, times the number of features tried (Bonferroni).
+-- .kind: slice; text (its surface); field (one field's surface); words (of one field); or pair (two
+--   fields compared)
 -- .rule: the values that the rule calls positive
 -- .f1: the rule's F1 on the items that it was fitted to
 -- .held_out_f1: its F1 over five folds, each predicted from the other four
 -- .floor_f1: the best F1 of a constant answer on the same items
 -- .is_by_design: whether the manifest says that this column is tied to the labels
--- .is_flagged: whether it clears the floor (for macro F1, also guessing) by min_shortcut_margin,
---   held out, with a p-value within max_shortcut_p
+-- .is_flagged: whether its held-out balanced accuracy clearly exceeds chance, and by
+--   min_shortcut_margin, with a p-value within max_shortcut_p
 with guesses as (
     select c.task, c.kind, c.feature, f.is_held_out, c.label, r.predicted, c.n_items
     from feature_counts as c
@@ -46,9 +49,7 @@ scored as (
         cast(max(c.n_all) as bigint) as n_items,
         avg(c.f1) filter (where not c.is_held_out) as f1,
         avg(c.f1) filter (where c.is_held_out) as held_out_f1,
-        max(guesser_f1(ratio(c.n_class, c.n_all), 1)) / count(distinct c.class) as floor_f1,
-        -- Guessing at the base rates has this macro F1, which beats any constant answer.
-        if(max(t.positive) is null, 1 / count(distinct c.class), 0) as guessing_f1
+        max(guesser_f1(ratio(c.n_class, c.n_all), 1)) / count(distinct c.class) as floor_f1
     from classes as c
     inner join tasks as t using (task)
     where c.class = t.positive or t.positive is null
@@ -80,14 +81,15 @@ select
     coalesce(d.is_tied_to_labels, false) as is_by_design,
     coalesce(
         p.p_value * count(*) over () <= k.max_shortcut_p
-        and s.held_out_f1 - greatest(s.floor_f1, s.guessing_f1)
-        -- A floor near 1 leaves no room for the whole margin.
-        >= least(k.min_shortcut_margin, (1 - s.floor_f1) / 3)
+        and a.is_beyond_chance
+        and a.balanced_accuracy - a.chance >= k.min_shortcut_margin
         and not is_by_design,
         false
-    ) as is_flagged
+    ) as is_flagged,
+    a.balanced_accuracy, a.chance
 from scored as s
 inner join rules as r using (task, kind, feature)
 cross join settings as k
+left join feature_accuracy as a using (task, kind, feature)
 left join feature_tests as p using (task, kind, feature)
 left join dimensions as d on s.kind = 'slice' and s.feature = d.dimension
