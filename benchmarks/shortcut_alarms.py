@@ -1,7 +1,6 @@
-"""How often labels drawn at random give a feature that is beyond chance.
+"""How often labels that are drawn at random meet the conditions of a shortcut warning.
 
-Each task stands for a study of its own, so the bar is set for one task's features. The permutation
-test, which a shortcut must also pass, is left out: the rate is an upper bound.
+Each task stands for a study of its own, so the corrections are for one task's features.
 """
 
 import random
@@ -16,9 +15,10 @@ N_TASKS = 250
 WORDS = [a + b + c for a in "bdfgklmprstv" for b in "aeiou" for c in "dgkmpsx"] + ["not"] * 20
 ALARMS = """
     select count(distinct task) from (
-        select task from feature_accuracy
-        qualify balanced_accuracy - chance >= greatest(0.05, se * sqrt(
-            2 * ln(2 * count(*) over (partition by task, kind = 'order')) + 2.9 * 2.9))
+        select task, count(*) over (partition by task) as n_features
+        from feature_accuracy join feature_tests using (task, kind, feature)
+        qualify p_value * n_features <= 0.02 and balanced_accuracy - chance
+            >= greatest(0.1, se * sqrt(2 * ln(2 * n_features) + 2.9 * 2.9))
     )"""
 
 

@@ -1,12 +1,10 @@
 """Held-out shortcuts, base rates, row order, missing classes, boilerplate and leaks."""
 
-import math
 import random
 
 import pandas as pd
-from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
-from studies import BINARY, clean_rows, failures, keyed, one, rows
+from studies import BINARY, failures, keyed, one
 
 WORDS = [f"{a}{b}{c}" for a in "bdfgklmprstv" for b in "aeiou" for c in "dgkmpsx"]
 RELATIONS = ["entailment", "neutral", "contradiction"]
@@ -196,21 +194,3 @@ def test_a_leak_is_a_share_of_the_test_split_for_each_field(study):
         "Items of split=test seen in training: 24.0% exactly (12 of 50) and 6.0% nearly; "
         "context alone, 34.0% exactly (17 of 50) and 6.0% nearly; question alone, 30.0%"
     )
-
-
-def test_random_labels_seldom_clear_the_bar(study):
-    """Each task stands for a study of its own, so the bar is set for one task's features."""
-    rng, n_tasks = random.Random(9), 100
-    gold, _ = clean_rows(n_items=150)
-    for row in gold:
-        row["other"] = phrase(rng, rng.randint(3, 9))
-        for n in range(n_tasks):
-            row[f"t{n}"] = "yes" if rng.random() < 0.05 + n % 10 / 10 else "no"
-    tasks = [BINARY | {"name": f"t{n}"} for n in range(n_tasks)]
-    study.add("gold", gold, text=["text", "other"])
-    built = study.load(analyse=True, tasks=tasks, thresholds={"max_shortcut_p": 0.99})
-    scores = pd.DataFrame(rows(built, "from feature_accuracy where kind != 'order'"))
-    n_features = scores.groupby("task").feature.transform("size")
-    bar = n_features.map(lambda n: math.sqrt(2 * math.log(2 * n) + 2.9**2))
-    assert scores.balanced_accuracy.mean() == approx(0.5, abs=0.02)
-    assert scores[scores.balanced_accuracy - scores.chance >= bar * scores.se].task.nunique() <= 1

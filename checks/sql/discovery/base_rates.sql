@@ -10,9 +10,9 @@
 select
     concat(task, '/', feature) as key,
     margin as value,
-    list_append(systems, feature) as subjects,
+    list_append(string_split(systems, '; '), feature) as subjects,
     'about the same rates in each slice' as expected,
-    concat('held-out ', scores, ': ' || array_to_string(systems, '; ')) as found,
+    concat('held-out ', scores, ': ' || systems) as found,
     concat(
         'Base rates of ', task, ' differ by ', feature, ': "' || label || '" is ' || rates, '.',
         case

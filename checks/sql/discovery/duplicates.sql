@@ -11,13 +11,13 @@ with sorted as (
         *,
         case
             when kind = 'passage' then 'passage'
-            when crosses_splits then 'leak'
+            when crosses_splits and (kind = 'exact' or not has_conflict) then 'leak'
             when has_conflict then 'conflict'
             else 'repeat'
         end as key
     from near_duplicates
     -- A text shared on purpose still leaks if it crosses splits.
-    where not is_contrast and (not is_by_design or (crosses_splits and kind != 'passage'))
+    where not is_contrast and (not is_by_design or key = 'leak')
 ),
 
 size as (
@@ -100,7 +100,7 @@ select
         else concat(
             case key
                 when 'leak' then 'Texts repeat across splits in '
-                when 'conflict' then 'The same text has different gold labels in '
+                when 'conflict' then 'Texts that are the same or alike have different gold labels in '
                 when 'repeat' then 'Texts repeat, wholly or nearly, in '
                 else 'Passages are shared in '
             end,

@@ -31,10 +31,10 @@ described as (
 select
     concat(d.task, '/', d.cue) as key,
     coalesce(max(d.margin) filter (where d.kind = 'text') over own, d.margin) as value,
-    list_append(d.systems, d.cue) as subjects,
+    list_append(string_split(d.systems, '; '), d.cue) as subjects,
     concat('balanced accuracy near ', fixed(d.chance)) as expected,
     concat(
-        'held-out ', d.scores, ': ' || array_to_string(d.systems, '; '),
+        'held-out ', d.scores, ': ' || d.systems,
         '. "' || d.label || '" is ' || d.rates
     ) as found,
     concat(

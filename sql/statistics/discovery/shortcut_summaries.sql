@@ -2,7 +2,7 @@
 -- Row: one feature that is flagged, or a slice column whose rates differ by twice the margin.
 -- .margin: fitted F1 less its floor, which accepted findings record; where F1 gains nothing, the
 --   gain in balanced accuracy or else the spread of the rates
--- .systems: the reported systems that score under its held-out F1
+-- .systems: the reported systems that score under its held-out F1, joined by semicolons
 -- .scores: its held-out scores in words. F1 is given where it is above its floor
 with sizes as (
     select task, sum(n_items) as n_items
@@ -43,7 +43,8 @@ beaten as (
 
 select
     s.task, s.kind, s.feature, s.label, s.rates, s.n_items, s.is_flagged, s.balanced_accuracy,
-    s.chance, b.systems,
+    s.chance,
+    array_to_string(b.systems, '; ') as systems,
     case
         when s.f1 - s.floor_f1 > 1e-9 then s.f1 - s.floor_f1
         when s.is_flagged then s.balanced_accuracy - s.chance
