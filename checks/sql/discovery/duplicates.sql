@@ -100,7 +100,8 @@ select
         else concat(
             case key
                 when 'leak' then 'Texts repeat across splits in '
-                when 'conflict' then 'Texts that are the same or alike have different gold labels in '
+                when 'conflict'
+                    then 'Texts that are the same or alike have different gold labels in '
                 when 'repeat' then 'Texts repeat, wholly or nearly, in '
                 else 'Passages are shared in '
             end,

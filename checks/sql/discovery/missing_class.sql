@@ -29,7 +29,8 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by task order by is_serious desc, part = 'train' desc, part = 'test' desc, part asc
+            partition by task
+            order by is_serious desc, part = 'train' desc, part = 'test' desc, part asc
         ) as place,
         concat(
             if(n_missing = 1, 'Class ', 'Classes '), first_few(labels, 3, n_missing), ' of ', task,

@@ -4,7 +4,8 @@
 -- Expect: <= 0
 -- See: sql "from feature_accuracy"
 -- Rank: 42
--- Applies: exists (select 1 from order_counts group by task, feature having min(label) != max(label))
+-- Applies: exists (select 1 from order_counts group by task, feature
+--   having min(label) != max(label))
 -- Skipped: too few items with different labels, or an earlier labelaudit loaded the release
 with scored as (select * from feature_accuracy),
 

@@ -7,7 +7,7 @@ with texts as (
     union all
     select item_no, field_no, text
     from field_texts
-    where is_filled(text) and exists (select 1 from dimensions as d where d.is_split)
+    where is_filled(text) and (select bool_or(d.is_split) from dimensions as d)
 ),
 
 worded as (

@@ -44,11 +44,11 @@ nearly_trained as (
 held_out as (
     select
         p.split, p.field_no,
-        exists (
+        exists(
             select 1 from trained as t
             where t.field_no = p.field_no and t.text_key = p.text_key
         ) as is_exact,
-        exists (
+        exists(
             select 1 from nearly_trained as n
             where
                 n.field_no = p.field_no and n.text_key = p.text_key
