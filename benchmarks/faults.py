@@ -76,6 +76,12 @@ FAULTS = {
     "a class is missing from training": Fault(
         ("missing_class",), lambda d: d.kind == "classes" and d.n_items >= 500
     ),
+    "a mark gives the label away": Fault(
+        ("shortcuts",), lambda d: d.has_text and d.kind in ("binary", "rare") and d.n_items >= 1000
+    ),
+    "test items are in training": Fault(
+        ("duplicates",), lambda d: d.has_text and d.n_items >= 200 and not d.is_clustered
+    ),
 }
 
 
@@ -135,5 +141,10 @@ def build(seed: int, fault: str, most_items: int, folder: Path) -> Design:
             predicted = np.roll(predicted, 1)
         case "a class is missing from training":
             study.is_test |= (gold == 4) | (study.said == 4).any(axis=1)
+        case "a mark gives the label away":
+            study.texts[rng.random(len(gold)) < np.where(gold == 1, 0.7, 0.1)] += "?"
+        case "test items are in training":
+            copies = np.flatnonzero(study.is_test)[::8]
+            study.texts[copies] = study.texts[~study.is_test][: len(copies)]
     save(study, gold, predicted, folder)
     return design

@@ -27,6 +27,7 @@ class Design:
     is_clustered: bool
     is_timed: bool
     predictions: str
+    has_text: bool
     fault: str = "none"
 
     @property
@@ -56,6 +57,7 @@ def drawn_design(rng: np.random.Generator, most_items: int) -> Design:
         is_clustered=rng.random() < 0.25,
         is_timed=is_binary and rng.random() < 0.4,
         predictions=pick("none", "all", "test"),
+        has_text=rng.random() < 0.4,
     )
 
 
@@ -87,6 +89,8 @@ class Study:
         pool = d.n_annotators // 2 if d.has_teams else d.n_annotators
         self.raters = np.array([rng.choice(pool, d.per_item, replace=False) for _ in self.truth])
         self.raters += pool * self.batch[:, None] * d.has_teams
+        words = rng.zipf(1.2, (d.n_items, 14 * d.has_text)) % 5000
+        self.texts = np.array([" ".join(f"w{n}" for n in own) for own in words], dtype=object)
         slips = rng.uniform(0.04, 0.14, d.n_annotators)
         self.said = np.column_stack([self.noisy(slips[own]) for own in self.raters.T])
 
@@ -166,19 +170,23 @@ def save(study: Study, gold: np.ndarray, predicted: np.ndarray, folder: Path) ->
     manifest: dict[str, Any] = {"name": "study", "tasks": [task]}
     described = _write(
         folder / "items.csv",
-        ["item_id", "batch", "split", "passage", "label"],
+        ["item_id", "batch", "split", "passage", "text", "label"],
         (
             (
                 n,
                 study.batch[n],
                 "test" if study.is_test[n] else "train",
                 study.cluster[n],
+                study.texts[n],
                 spelt(gold[n]),
             )
             for n in items
         ),
     )
-    manifest["items" if d.gold == "none" else "gold"] = described | {"slices": ["batch", "split"]}
+    manifest["items" if d.gold == "none" else "gold"] = described | {
+        "slices": ["batch", "split"],
+        "text": ["text"] * d.has_text,
+    }
     manifest["annotations"] = _write(
         folder / "ratings.csv",
         ["item_id", "annotator", "label", "turn"],

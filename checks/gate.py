@@ -117,6 +117,12 @@ def apply_accepted(findings: list[Finding], path: Path) -> list[Finding]:
     file = read_toml(path, Accepted)
     acceptances = {one.key: one for one in file.accepted}
     used_to_run = {*file.checks_run, *(key.split(":")[0] for key in acceptances)}
+    # Format 1 had slice columns among the shortcuts, which so ran on a release with no text too.
+    moved = {key.replace(".shortcuts:", ".base_rates:", 1): one for key, one in acceptances.items()}
+    acceptances = moved | acceptances
+    ran = {finding.check_id for finding in findings if finding.status != "skipped"}
+    if "discovery.base_rates" in ran - used_to_run:
+        used_to_run.discard("discovery.shortcuts")
     judged = []
     for finding in findings:
         known = acceptances.get(finding.key)

@@ -138,16 +138,31 @@ PLANTED_ELSEWHERE = {
     "forecasts",
     "group_agreement",
     "tied_votes",
+    "base_rates",
+    "row_order",
+    "missing_class",
+    "gold_origin",
+    "gold_ties",
+    "group_gaps",
+    "own_items",
+    "swapped_labels",
+    "identical_annotators",
 }
 
 
 def test_a_clean_release_passes_every_check(tmp_path):
     found = Clean(tmp_path).built().validate()
-    assert found[found.status != "pass"][["check", "status"]].to_numpy().tolist() == [
-        ["scale_shift", "skipped"],
-        ["group_agreement", "skipped"],
-        ["tied_votes", "skipped"],
-    ]
+    assert set(found[found.status == "skipped"].check) == {
+        "scale_shift",
+        "group_agreement",
+        "group_gaps",
+        "own_items",
+        "missing_class",
+        "tied_votes",
+    }
+    # Its one system is gold itself, and that is worth a note.
+    others = found[~found.status.isin(["pass", "skipped"])]
+    assert others[["check", "severity"]].to_numpy().tolist() == [["gold_origin", "info"]]
     assert (
         {check.name for check in built_in_checks().values()}
         == {*FAULTS, *PLANTED_ELSEWHERE}
@@ -177,6 +192,7 @@ def test_thresholds_come_from_the_manifest(tmp_path):
     release = Clean(tmp_path)
     release.manifest["thresholds"] = {"min_alpha": 0.99, "min_floor_margin": 0.6}
     assert {finding["check"] for finding in failures(release.built())} == {
+        "gold_origin",
         "agreement",
         "above_floor",
     }
