@@ -7,6 +7,15 @@ from scipy import special
 from ..warehouse.rows import insert, records
 from ..warehouse.sessions import Connection
 
+PAIRS = """
+    with effects as (from design_effects where quantity = 'accuracy')
+    select c.*, coalesce((a.design_effect + b.design_effect) / 2, 1) as effect
+    from system_pair_counts as c
+    left join effects as a
+        on (c.task, c.dimension, c.slice, c.system_a) = (a.task, a.dimension, a.slice, a.subject)
+    left join effects as b
+        on (c.task, c.dimension, c.slice, c.system_b) = (b.task, b.dimension, b.slice, b.subject)"""
+
 
 def run(connection: Connection) -> None:
     rows = []
@@ -19,8 +28,8 @@ def run(connection: Connection) -> None:
             place | {"test": test, "subject": subject, "other": other, "p_value": float(p_value)}
         )
 
-    for row in records(connection, "from system_pair_counts"):
-        fewer, more = sorted((row["n_only_a"], row["n_only_b"]))
+    for row in records(connection, PAIRS):
+        fewer, more = sorted(row[key] / row["effect"] for key in ("n_only_a", "n_only_b"))
         p_value = min(2 * special.betainc(more, fewer + 1, 0.5), 1) if more else 1
         add("mcnemar", row, row["system_a"], row["system_b"], p_value)
     for row in records(connection, "from scorer_association"):

@@ -37,7 +37,7 @@ REPORTS = {
     ),
     "floors": Report(
         "floor_comparisons",
-        "Systems beside the best constant answer",
+        "Systems beside the better of a constant answer and guessing",
         "system metric value floor margin origin",
         "metric != 'f1', metric, margin, system",
     ),
@@ -208,7 +208,7 @@ REPORTS = {
     "score-intervals": Report(
         "system_intervals",
         "Scores and margins with their intervals",
-        f"system metric value {INTERVAL}",
+        f"system metric value {INTERVAL} note",
         "system, metric",
     ),
     "confusion": Report(
@@ -228,7 +228,7 @@ REPORTS = {
         "system_comparisons",
         "Paired tests between systems",
         "system_a:a system_b:b n_items:items n_only_a:only_a n_only_b:only_b accuracy_gap:gap "
-        "p_value:p",
+        "p_value:p holm_p_value:holm",
         "system_a, system_b",
     ),
     "association": Report(
@@ -241,7 +241,7 @@ REPORTS = {
     "selection": Report(
         "selection_effects",
         "False-positive rates on items that systems chose, and elsewhere",
-        "system is_selector:chose rate_inside:inside rate_outside:outside gap verdict",
+        f"system is_selector:chose rate_inside:inside rate_outside:outside gap {INTERVAL} verdict",
         "gap desc, system",
         "(dimension, slice) in (select (dimension, slice) from selection_effects where "
         "is_selector)",

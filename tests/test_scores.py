@@ -121,10 +121,7 @@ def test_delta_intervals_match_numerical_derivatives(scored):
 
         macro = f1(said, labels=labels, average="macro")
         if "yes" not in labels:
-            return {
-                "macro_f1": macro,
-                "floor_margin": macro - f1(["a"] * len(gold), average="macro"),
-            }
+            return {"macro_f1": macro, "floor_margin": macro - 1 / len(labels)}
         b, q, tp = (
             np.average(x, weights=weights)
             for x in (gold == "yes", said == "yes", (gold == "yes") & (said == "yes"))
@@ -202,7 +199,7 @@ def test_a_partial_system_has_its_own_floor_and_no_rank(study):
 @pytest.mark.parametrize(
     ("chooser", "other", "verdict"),
     [
-        (15, 5, "falsified"),
+        (15, 5, "inconclusive"),
         (30, 12, "supported"),
         (30, 30, "inconclusive"),
         (20, 10, "inconclusive"),

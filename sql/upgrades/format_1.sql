@@ -80,3 +80,16 @@ union
 select 'items' as table_name, 'text' as column_name from stored.text_counts
 union
 select 'annotations' as table_name, question as column_name from stored.questions;
+
+-- Format 1 took items as independent.
+create view design_effects as
+select
+    task, dimension, slice, '' as quantity, '' as subject, 1e0 as n_groups, 1e0 as design_effect
+from stored.gold_counts
+where false;
+
+-- Format 1 did not try shifts. The check that reads this says so.
+create view shift_counts as
+select task, system, 0 as tenth, 0 as shift, n_items, 0 as n_right, 0 as n_gained, 0 as n_lost
+from stored.system_confusion
+where false;

@@ -1,4 +1,4 @@
--- Each system answered every item that has a gold label.
+-- Each system answered every item that has a gold label, in the splits that it was run on.
 -- Severity: warning
 -- Expect: >= 1
 -- See: report scores
@@ -11,12 +11,13 @@ select
     'all items' as expected,
     counted(s.n_items, 'item') as found,
     format(
-        '{} answered {} on {} ({:.1f}%), so it is held to their floor and is not ranked.',
-        s.system, counted(s.n_items, 'item'), s.task, 100 * s.coverage
+        '{} answered {} on {} ({:.1f}%{}), so it is held to their floor and is not ranked.',
+        s.system, counted(s.n_items, 'item'), s.task, 100 * s.coverage,
+        coalesce(' of those in ' || s.scored_on, '')
     ) as message
-from system_scores as s
+from system_coverage as s
 inner join tasks as t using (task)
-where s.dimension = 'all' and t.is_primary
+where t.is_primary
 union all
 select
     r.rater as key,

@@ -5,6 +5,12 @@
 -- Rank: 25
 -- Applies: exists (from selection_effects where is_selector and gap is not null)
 -- Skipped: it needs [[selections]], and predictions from a selecting system
+with selectors as (
+    select *, count(distinct (task, dimension, slice)) over () as n_tests
+    from selection_effects
+    where is_selector
+)
+
 select
     concat(task, in_slice(dimension, slice)) as key,
     min(gap) as value,
@@ -14,8 +20,11 @@ select
     format(
         'The systems that chose {}={} have higher false-positive rates there: {}.',
         dimension, slice, found
-    ) as message
-from selection_effects
-where verdict = 'supported' and is_selector
+    ) as message,
+    -- The verdict is at 95% for one slice, and a warning must allow for all that were declared.
+    if(max(z) >= sqrt(2 * ln(max(n_tests)) + 2.9 * 2.9), 'warning', 'info') as severity
+from selectors
+where verdict = 'supported'
 group by task, dimension, slice
+having max(n_tests) = 1 or max(z) >= family_z(max(n_tests))
 order by key

@@ -1,7 +1,9 @@
 -- How well do the annotators agree, taken together?
 -- Row: one coefficient in one slice. Ordered scales add weighted forms and other alphas.
 -- Formula: Gwet's definitions and linearised variances, for any pattern of missing ratings, with a
--- t interval capped at 1. Alpha uses Krippendorff's metric for the declared scale.
+-- t interval cut to the coefficient's range. Under text_group the variance is multiplied by a
+-- design effect. If no item differs from the rest, the interval allows for the share that could
+-- have been missed, by Wilson's bound. Alpha uses Krippendorff's metric for the declared scale.
 -- Null: the note says why.
 -- .coefficient: its name
 -- .value: the coefficient
@@ -96,6 +98,7 @@ judged as (
         m.n_items, m.n_paired, m.n_pairable, m.observed, m.expected, m.observed_squares,
         m.expected_squares, m.cross_products, m.paired_expected_gap,
         coalesce(o.n_paired, 0) as n_with_pairs,
+        coalesce(d.design_effect, 1) as effect,
         case
             when o.n_paired is null then 'no item has two ratings'
             when f.is_continuous and f.family not in ('alpha', 'observed')
@@ -121,6 +124,10 @@ judged as (
         on
             u.task_no = m.task_no and u.slice_no = m.slice_no and f.family = m.family
             and f.metric = m.metric
+    left join design_effects as d
+        on
+            f.task = d.task and s.dimension = d.dimension and s.slice = d.slice
+            and d.quantity = if(f.family in ('alpha', 'fleiss', 'conger'), 'kappa', 'observed')
 ),
 
 -- The variance of 1 - observed / expected, linearised: `squares + products` is the sum over items
@@ -140,6 +147,8 @@ spread as (
 estimated as (
     select
         task, dimension, slice, coefficient, n_items, n_with_pairs,
+        if(family = 'observed', 0, -1) as lowest,
+        ratio(1 - wilson(n_with_pairs / effect, n_with_pairs / effect, -1), expected) as unseen,
         case
             when obstacle is null
                 then
@@ -152,7 +161,7 @@ estimated as (
             when obstacle is null
                 then ratio(
                     sqrt(ratio(
-                        if(squares + products < 1e-13 * squares, 0, squares + products),
+                        if(squares + products < 1e-13 * squares, 0, squares + products) * effect,
                         n_items * (n_items - 1)
                     )),
                     expected
@@ -165,12 +174,16 @@ estimated as (
             when expected_squares is null then 'no interval past the limit on annotator pairs'
         end as note
     from spread
+),
+
+widened as (
+    select *, if(se < 1e-9, unseen, t95(n_items - 1) * se) as half_width from estimated
 )
 
 select
     task, dimension, slice, coefficient, value, se,
-    value - t95(n_items - 1) * se as ci_low,
-    case when se is not null then least(value + t95(n_items - 1) * se, 1) end as ci_high,
+    case when se is not null then greatest(value - half_width, least(lowest, value)) end as ci_low,
+    case when se is not null then least(value + half_width, 1) end as ci_high,
     n_with_pairs as n_items,
     note
-from estimated
+from widened

@@ -1,6 +1,7 @@
 -- How sure is each pair's coefficient?
 -- Row: one coefficient of one pair in one slice, for tasks with declared or nominal labels.
 -- Formula: the same linearised variance and t interval as in `agreement`, for two raters.
+-- Under text_group it takes the panel's design effect.
 -- Null: an undefined coefficient has no row; one item gives no interval.
 -- .coefficient: a column of pair_agreement
 -- .value: the coefficient
@@ -61,6 +62,7 @@ spreads as (
     select
         task, dimension, slice, annotator_a, annotator_b, rater_a, rater_b, coefficient, value,
         n_items,
+        max(expected) as expected,
         sqrt(ratio(
             sum(
                 n_alike * power(((1 - value) * (2 * by_chance - expected) - distance) / expected, 2)
@@ -71,10 +73,26 @@ spreads as (
     group by
         task, dimension, slice, annotator_a, annotator_b, rater_a, rater_b, coefficient, value,
         n_items
+),
+
+widened as (
+    select
+        p.* exclude (se),
+        coalesce(d.design_effect, 1) as effect,
+        p.se * sqrt(effect) as se,
+        if(
+            p.se < 1e-9, ratio(1 - wilson(p.n_items / effect, p.n_items / effect, -1), p.expected),
+            t95(p.n_items - 1) * p.se * sqrt(effect)
+        ) as half_width
+    from spreads as p
+    left join design_effects as d
+        on
+            p.task = d.task and p.dimension = d.dimension and p.slice = d.slice
+            and d.quantity = if(p.coefficient = 'gwet_ac1', 'observed', 'kappa')
 )
 
 select
-    *,
-    value - t95(n_items - 1) * se as ci_low,
-    case when se is not null then least(value + t95(n_items - 1) * se, 1) end as ci_high
-from spreads
+    * exclude (expected, effect, half_width),
+    case when se is not null then greatest(value - half_width, least(-1, value)) end as ci_low,
+    case when se is not null then least(value + half_width, 1) end as ci_high
+from widened

@@ -1,5 +1,7 @@
--- What is the best that a constant answer scores?
+-- What is the best that a constant answer or guessing scores?
 -- Row: one of f1, macro_f1 and accuracy in one slice.
+-- Formula: a constant is best for F1 and accuracy. For macro F1 the best guesser follows the
+-- labels' own rates, and scores 1 over the number of labels that occur.
 -- .floor: that best score
 with scored as (
     select
@@ -7,7 +9,7 @@ with scored as (
         unnest(['f1', 'macro_f1', 'accuracy']) as metric,
         unnest([f1, macro_f1, accuracy]) as score
     from baselines
-    where starts_with(predictor, 'always:')
+    where starts_with(predictor, 'always:') or predictor = 'random:prior'
 )
 
 select
@@ -16,5 +18,5 @@ select
     max(score) as floor,
     max(n_items) as n_items
 from scored
-where score is not null
+where score is not null and (metric = 'macro_f1' or predictor != 'random:prior')
 group by task, dimension, slice, metric

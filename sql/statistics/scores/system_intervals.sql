@@ -1,110 +1,86 @@
 -- How sure is each score?
 -- Row: one metric of one system in one slice.
 -- Formula: Wilson's interval for a proportion; for F1, Wilson's on tp / (tp + fp + fn), mapped to
--- F1; for the rest, the delta method on the confusion matrix as a multinomial sample.
--- Null: an undefined metric has no row; a delta-method interval that would have no width is NULL.
+-- F1; for the rest, the delta method on the confusion matrix as a multinomial sample, cut to the
+-- metric's range. Under text_group, each variance is multiplied by its design effect.
+-- Null: an undefined metric has no row; where an interval is withheld, the note says why.
 -- .value: the score
-with scores as materialized (select * from system_scores),
-
-classes as materialized (select * from system_class_scores),
-
-matrix as (
+with listed as (
     select
-        s.*,
-        c.n_items as n_alike,
-        cast(c.gold = t.positive as integer) as is_gold,
-        cast(coalesce(c.predicted = t.positive, false) as integer) as is_said,
-        g.n_label = max(g.n_label) over whole
-        and g.label = arg_max(g.label, g.n_label) over whole as is_commonest,
-        count(distinct g.label) over whole as n_present,
-        s.n_items * (
-            ratio(if(c.gold = c.predicted, 2, 0) - g.f1, g.n_label + g.tp + g.fp)
-            - coalesce(ratio(p.f1, p.n_label + p.tp + p.fp), 0)
-        ) / k.n_classes as macro_slope
-    from system_confusion as c
-    inner join tasks as t using (task)
-    inner join scores as s
-        on
-            c.task = s.task and c.dimension = s.dimension and c.slice = s.slice
-            and c.system = s.system
-    inner join (
-        select task, dimension, slice, system, count(*) as n_classes from classes
-        group by all
-    ) as k
-        on
-            c.task = k.task and c.dimension = k.dimension and c.slice = k.slice
-            and c.system = k.system
-    inner join classes as g
-        on
-            c.task = g.task and c.dimension = g.dimension and c.slice = g.slice
-            and c.system = g.system and c.gold = g.label
-    left join classes as p
-        on
-            c.task = p.task and c.dimension = p.dimension and c.slice = p.slice
-            and c.system = p.system and c.predicted = p.label
-    window whole as (partition by c.task, c.dimension, c.slice, c.system)
-),
-
--- A slope is the metric's derivative by the share of items in one entry of the matrix.
-slopes as (
-    select
-        task, dimension, slice, system, n_alike,
-        ratio(2 * is_gold * is_said - f1 * (is_gold + is_said), base_rate + predicted_rate)
-            as f1_slope,
-        unnest(['macro_f1', 'bias', 'lift', 'floor_margin', 'rate_matched_margin']) as metric,
-        unnest([macro_f1, bias, lift, floor_margin, rate_matched_margin]) as value,
+        task, dimension, slice, system, tp, fp, fn,
         unnest([
-            macro_slope,
-            is_said - is_gold,
-            ratio(is_gold * is_said, base_rate * predicted_rate)
-            - lift * (ratio(is_gold, base_rate) + ratio(is_said, predicted_rate)),
-            case
-                when tp is not null then f1_slope - 2 * is_gold / power(1 + base_rate, 2)
-                else macro_slope - if(is_commonest, 2, 0) / power(1 + floor_accuracy, 2) / n_present
-            end,
-            f1_slope - ratio(
-                2 * (power(predicted_rate, 2) * is_gold + power(base_rate, 2) * is_said),
-                power(base_rate + predicted_rate, 2)
-            )
-        ]) as slope
-    from matrix
+            'accuracy', 'precision', 'recall', 'false_positive_rate', 'f1', 'bias', 'lift',
+            'floor_margin', 'rate_matched_margin'
+        ]) as metric,
+        unnest([
+            accuracy, precision, recall, false_positive_rate, f1, bias, lift, f1 - floor_f1,
+            rate_matched_margin
+        ]) as value,
+        -- The denominators of the proportions, which come first.
+        unnest([n_items, tp + fp, tp + fn, n_items - tp - fn, tp + fp + fn]) as n_trials
+    from system_scores
 ),
 
-smooth as (
+variances as (
     select
         task, dimension, slice, system, metric,
-        max(value) as value,
-        sum(n_alike * slope * slope) / sum(n_alike)
-        - power(sum(n_alike * slope) / sum(n_alike), 2) as variance,
-        case when variance > 1e-14 then z95() * sqrt(variance / sum(n_alike)) end as half_width
-    from slopes
-    where value is not null
-    group by task, dimension, slice, system, metric
+        greatest(mean_by(slope * slope, n_smoothed) - power(mean_by(slope, n_smoothed), 2), 0)
+        / sum(n_smoothed) as variance
+    from outcome_slopes
+    group by all
 ),
 
-proportions as (
+sized as (
     select
-        task, dimension, slice, system,
-        unnest(['accuracy', 'precision', 'recall', 'false_positive_rate', 'f1']) as metric,
-        unnest([accuracy, precision, recall, false_positive_rate, f1]) as value,
-        unnest([round(accuracy * n_items), tp, tp, fp, tp]) as k,
-        unnest([n_items, tp + fp, tp + fn, n_items - tp - fn, tp + fp + fn]) as n
-    from scores
+        l.task, l.dimension, l.slice, l.system, l.metric, l.value,
+        l.n_trials / coalesce(d.design_effect, 1) as n,
+        n * if(l.metric = 'f1', l.value / (2 - l.value), l.value) as k,
+        z95() * sqrt(v.variance * coalesce(d.design_effect, 1)) as half_width,
+        case
+            when d.n_groups < 5 then 'no interval from under five groups of items'
+            when n is null and l.metric != 'bias' and l.tp + least(l.fp, l.fn) < 5
+                then 'no interval from under five positive items or answers'
+        end as note
+    from listed as l
+    inner join variances as v using (task, dimension, slice, system, metric)
+    left join design_effects as d
+        on
+            l.task = d.task and l.dimension = d.dimension and l.slice = d.slice
+            and l.system = d.subject and l.metric = d.quantity
+    where l.value is not null
 ),
 
 bounded as (
-    select *, greatest(wilson(k, n, -1), 0) as low, least(wilson(k, n, 1), 1) as high
-    from proportions
-    where value is not null
+    select
+        *,
+        case
+            when note is not null then null
+            when n is not null then greatest(wilson(k, n, -1), 0)
+            else greatest(value - half_width, if(metric = 'lift', 0, -1))
+        end as low,
+        case
+            when note is not null then null
+            when n is not null then least(wilson(k, n, 1), 1)
+            else least(value + half_width, if(metric = 'lift', null, 1))
+        end as high
+    from sized
 )
 
 select
     task, dimension, slice, system, metric, value,
     if(metric = 'f1', f1_score(low, 1 - low, 0), low) as ci_low,
-    if(metric = 'f1', f1_score(high, 1 - high, 0), high) as ci_high
+    if(metric = 'f1', f1_score(high, 1 - high, 0), high) as ci_high,
+    note
 from bounded
 union all
+-- Without a positive label the margin is macro F1's, whose floor depends only on the labels.
 select
-    task, dimension, slice, system, metric, value,
-    value - half_width as ci_low, value + half_width as ci_high
-from smooth
+    m.task, m.dimension, m.slice, m.system, k.metric,
+    m.value - k.n_floors / m.n_present as value,
+    m.ci_low - k.n_floors / m.n_present as ci_low,
+    m.ci_high - k.n_floors / m.n_present as ci_high,
+    m.note
+from macro_f1_intervals as m
+inner join tasks as t using (task)
+cross join (values ('macro_f1', 0), ('floor_margin', 1)) as k (metric, n_floors)
+where k.metric = 'macro_f1' or t.positive is null

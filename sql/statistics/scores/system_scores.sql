@@ -13,7 +13,7 @@
 -- .base_rate: the gold positive rate
 -- .predicted_rate: the predicted positive rate
 -- .floor_f1: the F1 of always answering positive
--- .floor_macro_f1: the macro F1 of always giving the commonest label
+-- .floor_macro_f1: the macro F1 of guessing at the labels' own rates, which no constant beats
 -- .floor_accuracy: the accuracy of always giving the commonest label
 -- .floor_margin: f1 less floor_f1; without a positive label, macro_f1 less floor_macro_f1
 -- .rate_matched_margin: f1 less rate_matched_f1
@@ -74,7 +74,7 @@ scored as (
         ratio(s.tp + s.fp, s.n_items) as predicted_rate,
         ratio(s.fp - s.fn, s.n_items) as bias,
         ratio(s.n_commonest, s.n_items) as floor_accuracy,
-        guesser_f1(ratio(s.n_commonest, s.n_items), 1) / s.n_present as floor_macro_f1,
+        ratio(1, s.n_present) as floor_macro_f1,
         ratio(s.n_items - s.n_right, s.n_items) as error_rate,
         ratio(s.n_constant_errors, s.n_items) as constant_error_rate,
         s.weighted_f1,
