@@ -3,9 +3,7 @@
 -- Expect: >= min_floor_margin
 -- See: report floors
 -- Rank: 20
--- Applies: exists (from printed_results join gold_counts using (task)
---   where metric in ('f1', 'macro_f1', 'accuracy')) or exists (from system_confusion)
---   or exists (from rebuilds where n_solutions = 1)
+-- Applies: exists (from floor_comparisons)
 -- Skipped: no F1, macro F1 or accuracy is known for any system
 with samples as (
     select
@@ -78,7 +76,7 @@ within_slices as (
         k.is_within_slice and k.is_large and k.is_primary and k.is_under
         and d.second_column is null and not d.is_tied_to_labels
         and (k.is_main or k.is_printed or k.metric = 'accuracy')
-        and (k.margin < -0.05 - 1 / sqrt(k.n_items) or (does_matter and (k.is_main or k.margin < -0.05)))
+        and k.margin < if(does_matter, if(k.is_main, 0, -0.05), -0.05 - 1 / sqrt(k.n_items))
     qualify
         row_number() over (
             partition by k.task, k.dimension, k.slice, k.system order by not k.is_main, k.metric
@@ -91,7 +89,11 @@ under as (
         concat(task, in_slice(dimension, slice), '/', metric, if(is_complete, '', '/' || system))
             as key,
         replace(replace(metric, 'f1', 'F1'), '_', ' ') as metric_name
-    from (select * from overall union all select * from within_slices) as failing
+    from (
+        select * from overall
+        union all
+        select * from within_slices
+    ) as failing
     qualify rank() over (partition by task, dimension, slice, metric, system order by origin) = 1
 )
 
@@ -110,7 +112,9 @@ select
         ),
         metric_name, fixed(max(floor)),
         concat(if(task_no > 0, concat(' on ', task), ''), in_slice(dimension, slice)),
-        coalesce(' in ' || arg_max_null(scored_on, floor), if(is_complete, '', ' on the items answered')),
+        coalesce(
+            ' in ' || arg_max_null(scored_on, floor), if(is_complete, '', ' on the items answered')
+        ),
         counted(count(*), 'system'), if(count(*) = 1, 'is', 'are'),
         case
             when max(best_margin) < 0 then 'under'

@@ -41,7 +41,7 @@ select
     first_few(
         list(
             format('{} ({}, p = {:.2f})', system, fixed(accuracy), holm_p_value)
-            order by accuracy desc, system
+            order by accuracy desc, system asc
         ),
         3, count(*)
     ) as found,

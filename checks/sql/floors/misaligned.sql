@@ -13,7 +13,8 @@ with by_question as (
     -- The categories of one column are shifted together, which is one fault.
     qualify
         row_number() over (
-            partition by q.question, m.system order by m.repaired_accuracy - m.accuracy desc, m.task asc
+            partition by q.question, m.system
+            order by m.repaired_accuracy - m.accuracy desc, m.task asc
         ) = 1
 )
 

@@ -6,7 +6,7 @@
 -- Applies: exists (from selection_effects where is_selector and gap is not null)
 -- Skipped: it needs [[selections]], and predictions from a selecting system
 with selectors as (
-    select *, count(distinct (task, dimension, slice)) over () as n_tests
+    select *, count(distinct concat_ws('/', task, dimension, slice)) over () as n_tests
     from selection_effects
     where is_selector
 )

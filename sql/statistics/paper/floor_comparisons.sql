@@ -46,7 +46,10 @@ rebuilt as (
         unnest(['f1', 'macro_f1', 'accuracy']) as metric,
         unnest([f1, macro_f1, accuracy]) as value
     from rebuilt_results
-    where result_no in (select p.result_no from printed as p where p.is_whole_slice)
+    where result_no in (
+        select p.result_no from printed as p
+        where p.is_whole_slice
+    )
 ),
 
 paired as (

@@ -16,8 +16,10 @@ placed as (
     select
         *,
         coalesce(abs(coalesce(n, n_items) - n_items) <= 0.05 * n_items, false)
-        and (n is not null or result_no not in (select s.result_no from splits as s where s.is_settled))
-            as is_whole_slice
+        and (n is not null or result_no not in (
+            select s.result_no from splits as s
+            where s.is_settled
+        )) as is_whole_slice
     from printed_rows
 ),
 

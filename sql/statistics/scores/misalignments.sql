@@ -24,7 +24,8 @@ usual_answers as (
     -- Of the labels that usually get one answer, the answer stands for its own, or the commonest.
     qualify
         row_number() over (
-            partition by task, system, predicted order by gold = predicted desc, n_items desc, gold asc
+            partition by task, system, predicted
+            order by gold = predicted desc, n_items desc, gold asc
         ) = 1
 ),
 
@@ -33,7 +34,10 @@ repairs as (
         u.task, u.system,
         'labels' as kind,
         first_few(
-            list(format('"{}" read as "{}"', u.predicted, u.gold) order by u.n_items desc, u.gold),
+            list(
+                format('"{}" read as "{}"', u.predicted, u.gold)
+                order by u.n_items desc, u.gold asc
+            ),
             3, count(*)
         ) as repair,
         max(u.accuracy) as accuracy,
@@ -43,7 +47,7 @@ repairs as (
         -- Each label that moves could have gone to any other.
         count(*) * ln(max(z.n_labels)) as log_n_tried
     from usual_answers as u
-    inner join tasks as t using (task)
+    inner join tasks using (task)
     inner join task_sizes as z using (task_no)
     where
         u.gold != u.predicted and u.n_items >= 3
@@ -78,7 +82,7 @@ select
     r.task, r.system, r.kind, r.repair, r.accuracy,
     r.accuracy + (r.n_gained - r.n_lost) / r.n_all as repaired_accuracy
 from repairs as r
-cross join (select count(distinct (task, system)) as n_systems from cells) as k
+cross join (select count(distinct concat(task, '/', system)) as n_systems from cells) as k
 left join design_effects as d
     on r.task = d.task and r.system = d.subject and d.dimension = 'all' and d.quantity = 'accuracy'
 where

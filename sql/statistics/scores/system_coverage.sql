@@ -29,4 +29,5 @@ inner join sizes as z using (task, dimension, slice)
 inner join dimensions as d using (dimension)
 where d.is_split or a.dimension = 'all'
 group by a.task, a.system, a.dimension, d.dimension_no
-qualify row_number() over (partition by a.task, a.system order by coverage desc, d.dimension_no asc) = 1
+qualify
+    row_number() over (partition by a.task, a.system order by coverage desc, d.dimension_no asc) = 1
