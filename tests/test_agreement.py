@@ -64,7 +64,12 @@ def irrcac(frame, labels, weights, method):
 def assert_same_estimate(ours, theirs):
     assert ours["value"] == approx(theirs["coefficient_value"], abs=1e-9)
     assert ours["se"] == approx(theirs["se"], abs=1e-9)
-    assert (ours["ci_low"], ours["ci_high"]) == approx(theirs["confidence_interval"], abs=1e-9)
+    low, high = theirs["confidence_interval"]
+    # irrCAC's interval can run under -1, or have no width.
+    if theirs["se"] > 1e-9:
+        assert (ours["ci_low"], ours["ci_high"]) == approx((max(low, -1), high), abs=1e-9)
+    else:
+        assert ours["ci_low"] < ours["ci_high"]
 
 
 def test_coefficients_and_intervals_equal_irrcac(panels):
