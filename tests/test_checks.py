@@ -147,6 +147,9 @@ PLANTED_ELSEWHERE = {
     "own_items",
     "swapped_labels",
     "identical_annotators",
+    "misaligned",
+    "close_lead",
+    "above_annotators",
 }
 
 
@@ -158,6 +161,7 @@ def test_a_clean_release_passes_every_check(tmp_path):
         "group_gaps",
         "own_items",
         "missing_class",
+        "close_lead",
         "tied_votes",
     }
     # Its one system is gold itself, and that is worth a note.

@@ -187,7 +187,7 @@ def test_faults_that_the_review_missed(built):
     assert one(built, "select (slice, is_largest) from omitted_slices") == ("batch4", True)
     assert (
         "Claude Sonnet 4.6, definition; Claude Sonnet 4.6, operational rules"
-        in failures(built, "shortcuts")[0]["found"]
+        in failures(built, "base_rates")[0]["found"]
     )
 
 

@@ -42,7 +42,7 @@ def _panels(connection: Connection) -> Iterator[Panel]:
     )
     yield Panel(
         "Systems against their floor",
-        "The dashed line is the best constant answer on the same items. Diamonds are under it.",
+        "The dashed line is the best trivial answer on the same items. Diamonds are under it.",
         f"""select system, metric, value, floor, margin, origin, is_complete
         from floor_comparisons
         where {whole} and metric = '{"f1" if positive else "macro_f1"}'

@@ -3,7 +3,7 @@
 -- Expect: <= 0
 -- See: report drift
 -- Names: annotators
--- Rank: 34
+-- Rank: 28
 -- Applies: exists (from running_counts where n_compared > 0)
 -- Skipped: it needs an order column, a binary task, and gold or peers to compare with
 select
