@@ -45,19 +45,21 @@ def _left_out(connection: Connection) -> str:
 
 
 def _floors(connection: Connection) -> str:
-    (task,) = one_row(connection, "select task from tasks where task_no = 0")
+    task, positive = one_row(connection, "select task, positive from tasks where task_no = 0")
     whole = f"dimension = 'all' and task = {literal(task)}"
-    scores = [
-        f'{row["metric"].replace("f1", "F1")} {shown(row["floor"])} for "{row["predictor"][7:]}"'
-        for row in records(
-            connection, f"from floors where {whole} and metric != 'macro_f1' order by metric desc"
-        )
-    ]
+    main = "f1" if positive else "macro_f1"
+    floors = f"from floors where {whole} and metric in ('{main}', 'accuracy') order by metric desc"
+    scores = []
+    for row in records(connection, floors):
+        kind, _, label = row["predictor"].partition(":")
+        metric = row["metric"].replace("f1", "F1").replace("_", " ")
+        answer = f'always "{label}"' if kind == "always" else "guessing"
+        scores.append(f"{metric} {shown(row['floor'])} ({answer})")
     scores += [
-        f'a mean absolute error of {shown(row["mean_absolute_error"])} for "{row["median_label"]}"'
+        f'mean absolute error {shown(row["mean_absolute_error"])} (always "{row["median_label"]}")'
         for row in records(connection, f"from error_floors where {whole}")
     ]
-    return f" One answer to every item scores, on {task}: {', '.join(scores)}." if scores else ""
+    return f" Trivial scores on {task}, over all items: {', '.join(scores)}." if scores else ""
 
 
 def overview(connection: Connection) -> str:

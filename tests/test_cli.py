@@ -20,7 +20,7 @@ def test_the_installed_command_audits_the_example():
         "sim-tuned",
         "sim-small",
         "sim_c drifts",
-        "batch: batch2",
+        "49.0% in batch=batch2",
         "syn_004",
         "licences conflict",
     ):

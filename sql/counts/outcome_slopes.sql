@@ -98,7 +98,13 @@ select
 from rates as r
 cross join (
     values
-    ('accuracy'), ('precision'), ('recall'), ('false_positive_rate'), ('f1'), ('bias'), ('lift'),
-    ('floor_margin'), ('rate_matched_margin'), ('macro_f1')
+        ('accuracy'),
+        ('precision'),
+        ('recall'),
+        ('false_positive_rate'),
+        ('f1'),
+        ('bias'),
+        ('lift'),
+        ('floor_margin'), ('rate_matched_margin'), ('macro_f1')
 ) as m (metric)
 where r.positive is not null or m.metric in ('accuracy', 'macro_f1')

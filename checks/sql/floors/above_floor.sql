@@ -118,8 +118,8 @@ select
         counted(count(*), 'system'), if(count(*) = 1, 'is', 'are'),
         case
             when max(best_margin) < 0 then 'under'
-            when min(best_margin) < 0 then 'under or too near'
-            else 'too near'
+            when min(best_margin) < 0 then 'under or not clearly above'
+            else 'not clearly above'
         end,
         first_few(
             list(concat(system, ' (', fixed(under.value), ')') order by under.value, system),

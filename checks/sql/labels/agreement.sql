@@ -10,6 +10,12 @@ with alphas as (
     -- Alphas that are equal but for rounding error are listed by name.
     select
         a.*, t.is_primary, t.question_no, q.question, t.category, s.min_alpha,
+        (
+            select sum(v.n_pairable) - max(v.n_pairable)
+            from label_vote_counts as v
+            inner join slices as w using (slice_no)
+            where v.task_no = t.task_no and w.dimension = 'all'
+        ) as n_other_votes,
         row_number() over (order by round(a.value, 9), t.category) as place
     from agreement as a
     inner join tasks as t using (task)
@@ -41,8 +47,15 @@ select
             fixed(min(alphas.value)), arg_min(category, place)
         )
     end as message,
-    -- An alpha whose interval reaches the threshold may be low by chance.
-    if(bool_or(is_primary and coalesce(ci_high < min_alpha, true)), 'warning', 'info') as severity
+    -- An alpha whose interval reaches the threshold may be low by chance. So may one that rests on
+    -- a handful of votes for any label but the commonest.
+    if(
+        bool_or(
+            is_primary and coalesce(ci_high < min_alpha, true)
+            and n_other_votes not between 1 and 19
+        ),
+        'warning', 'info'
+    ) as severity
 from alphas
 group by question_no, question
 order by question_no

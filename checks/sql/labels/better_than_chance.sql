@@ -23,7 +23,8 @@ select
     if(
         is_at_chance,
         format(
-            '{} is no better than chance on {}: {} with {} on {}{}.', annotator_called(annotator),
+            '{} {} on {}: {} with {} on {}{}.', annotator_called(annotator),
+            if(judged.value < -0.3, 'appears to reverse the scale', 'is no better than chance'),
             question, found, replace(reference, 'peers', 'their peers'), counted(n_items, 'item'),
             coalesce(', where the others reach ' || fixed(others_value), '')
         ),

@@ -33,7 +33,8 @@ select
             if(tie_share = 1, format('all {:,} ties went to {}', n_ties, label), found)
         ),
         format(
-            'The vote on {} is tied for {:.0f}% of the items; {}.', task, 100 * value, found
+            'The vote on {} is tied for {:.0f}% of the items. The most, {}.', task,
+            100 * value, replace(found, ' ties went', ' ties, went')
         )
     ) as message,
     if(leans, 'warning', 'info') as severity

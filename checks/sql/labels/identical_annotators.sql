@@ -20,8 +20,8 @@ select
     ) as message
 from close_pairs as p
 semi join tasks as t on p.question_no = t.question_no and t.is_primary
--- A Poisson count is under a twentieth of its mean with a chance of at most exp(-0.8 * mean).
+-- A Poisson count is under a twelfth of its mean with a chance of at most exp(-0.7 * mean).
 where
-    p.n_differing <= p.n_expected / 20
-    and 0.8 * p.n_expected > ln(250 * (select power(max(z.n_annotators), 2) from task_sizes as z))
+    p.n_differing <= p.n_expected / 12
+    and 0.7 * p.n_expected > ln(250 * (select power(max(z.n_annotators), 2) from task_sizes as z))
 order by p.n_expected desc, key asc

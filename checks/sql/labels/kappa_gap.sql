@@ -9,7 +9,11 @@
 --   and exists (from agreement_sums where family = 'fleiss' and expected < 0.7)
 -- Skipped: no known pair of annotators shares enough items, or no label is common enough for a gap
 with parted as (
-    select p.*, p.gwet_ac1 - p.cohen_kappa as gap
+    select
+        p.*,
+        p.gwet_ac1 - p.cohen_kappa as gap,
+        t.category is null and z.n_annotators <= 5 and not exists (select 1 from design_effects)
+            as is_plain
     from pair_agreement as p
     inner join tasks as t using (task)
     inner join dimensions as d using (dimension)
@@ -48,7 +52,8 @@ select
         in_slice(dimension, slice)
     ) as found,
     format(
-        'AC1 is {} but kappa {} for annotators {} and {} on {}{} ({}).',
+        'Gwet''s AC1 flatters agreement here: it is {} but kappa {} for annotators '
+        || '{} and {} on {}{} ({}).',
         fixed(gwet_ac1),
         fixed(cohen_kappa),
         annotator_a, annotator_b, task,
@@ -56,9 +61,10 @@ select
         counted(n_items, 'item')
     ) as message,
     if(dimension = 'all', 'report pairs', 'report pairs --by ' || dimension) as see,
-    -- Where the annotators agree well as a whole, one pair's gap misleads nobody.
+    -- Where the annotators agree well as a whole, one pair's gap misleads nobody. The worst of many
+    -- pairs, categories or grouped items is often just unlucky.
     if(
-        task in (
+        is_plain and task in (
             select a.task from agreement as a
             where
                 a.dimension = 'all' and a.coefficient = 'krippendorff_alpha'

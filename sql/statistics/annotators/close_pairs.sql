@@ -1,5 +1,5 @@
 -- Which pairs of annotators hardly ever differ, and how often would they be expected to?
--- Row: one pair on one [[tasks]] entry that differs on at most 1% of their labels.
+-- Row: one pair on one [[tasks]] entry that differs on at most 5% of their labels.
 -- Formula: the expected rate is the least of three: each one's rate of differing from their median
 -- other partner (or from gold, if they have none), and the pair's rate by chance. A partner who is
 -- at chance, or in a group that is meant to differ from theirs, sets no standard.
@@ -76,5 +76,5 @@ from sides as s
 inner join questions as q using (question_no)
 left join standards as d on s.question_no = d.question_no and s.annotator = d.annotator
 left join errors as e on s.question_no = e.question_no and s.annotator = e.annotator
-where s.n_apart <= s.n_labels / 100
+where s.n_apart <= s.n_labels / 20
 group by q.question, annotator_a, annotator_b, s.n_items, s.n_labels, s.n_apart, s.question_no
