@@ -59,7 +59,7 @@ def _floors(connection: Connection) -> str:
         f'mean absolute error {shown(row["mean_absolute_error"])} (always "{row["median_label"]}")'
         for row in records(connection, f"from error_floors where {whole}")
     ]
-    return f" Trivial scores on {task}, over all items: {', '.join(scores)}." if scores else ""
+    return f" Trivial scores on {task}: {', '.join(scores)}." if scores else ""
 
 
 def overview(connection: Connection) -> str:
