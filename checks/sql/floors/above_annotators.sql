@@ -98,7 +98,7 @@ select
 from judged
 -- The square root of a count of errors has a standard error of a half.
 where
-    error < least_error / if(follows_vote, 2, 4)
+    error < least_error / if(follows_vote, 1.5, 4)
     and 2 * (sqrt(n * least_error) - sqrt(n * error + 0.375)) > sqrt(2 * ln(n_tests) + 2.9 * 2.9)
 group by task, follows_vote, least_error
 order by key

@@ -1,14 +1,23 @@
 -- Whose gap survives the innocent explanations?
 -- Row: one row of annotator_gaps that is beyond chance, and is the annotator's own.
 -- Formula: someone who runs high makes their partners look low. So the gap is measured again
--- without partners who lean further the other way, or whose group is meant to differ.
+-- without partners who lean further the other way, unless a fair gold sides with them, and without
+-- those whose group is meant to differ.
 -- .gap: the gap to report: from gold if that is the wider or is past the limit, else from peers
 -- .reference: which of those it is
 -- .size: the least of the gaps that count against them, without its sign
 -- .is_shared: whether it is the gap between two people, and nothing says whose it is
 with beyond_chance as (
-    select g.*, d.group_name, sign(coalesce(g.peer_gap, g.gold_gap)) as side
+    select
+        g.*, d.group_name, m.origin,
+        sign(coalesce(g.peer_gap, g.gold_gap)) as side,
+        coalesce(side * g.gold_gap < abs(g.peer_gap) / 4, false)
+        and (
+            coalesce(m.origin, 'majority') = 'majority'
+            or (m.origin = 'annotator' and m.n_outvoted = 0)
+        ) as is_backed_by_gold
     from annotator_gaps as g
+    left join gold_origins as m using (task)
     anti join tie_breakers using (question_no, annotator)
     left join differing_groups as d using (annotator)
     where
@@ -35,7 +44,7 @@ remainders as (
     left join beyond_chance as o
         on
             b.task_no = o.task_no and p.partner = o.annotator
-            and b.label is not distinct from o.label
+            and b.label is not distinct from o.label and not o.is_backed_by_gold
             and -b.side * o.peer_gap >= abs(b.peer_gap) - 1e-9
 ),
 
@@ -56,14 +65,16 @@ weighed as (
         r.task is not null and r.share is null as has_no_fair_peer,
         abs(b.peer_gap) * least(coalesce(r.share, 1), 1) as peer_size,
         -- Gold that takes any vote, or needs them all, is far from everyone.
-        case when m.task is null or b.peer_gap is null then b.side * b.gold_gap end as gold_size,
+        case
+            when coalesce(b.origin, '') not in ('any vote', 'all votes') or b.peer_gap is null
+                then b.side * b.gold_gap
+        end as gold_size,
         -- On a rare label, the most careful annotator has the fewest stray votes.
         b.label is not null and j.value > j.others_value as agrees_well
     from beyond_chance as b
     cross join settings as k
     left join rests as r
         on b.task = r.task and b.annotator = r.annotator and b.label is not distinct from r.label
-    left join gold_origins as m on b.task = m.task and m.origin in ('any vote', 'all votes')
     left join annotator_standing as j
         on b.question_no = j.question_no and b.annotator = j.annotator and j.dimension = 'all'
 )
