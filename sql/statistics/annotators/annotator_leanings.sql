@@ -9,7 +9,7 @@
 -- .is_shared: whether it is the gap between two people, and nothing says whose it is
 with beyond_chance as (
     select
-        g.*, d.group_name, m.origin,
+        g.*, d.group_name, m.origin, n.n_partners,
         sign(coalesce(g.peer_gap, g.gold_gap)) as side,
         coalesce(side * g.gold_gap < abs(g.peer_gap) / 4, false)
         and (
@@ -19,6 +19,7 @@ with beyond_chance as (
     from annotator_gaps as g
     left join gold_origins as m using (task)
     anti join tie_breakers using (question_no, annotator)
+    left join annotator_partners as n using (question_no, annotator)
     left join differing_groups as d using (annotator)
     where
         coalesce(abs(g.peer_gap) > z95() * g.peer_se, true)
@@ -45,7 +46,8 @@ remainders as (
         on
             b.task_no = o.task_no and p.partner = o.annotator
             and b.label is not distinct from o.label and not o.is_backed_by_gold
-            and -b.side * o.peer_gap >= abs(b.peer_gap) - 1e-9
+            -- Two who have only each other lean equally far, and neither is a measure of the other.
+            and -b.side * o.peer_gap > abs(b.peer_gap) + if(b.n_partners = 1, -1e-9, 1e-9)
 ),
 
 rests as (
