@@ -13,7 +13,7 @@ def namer(connection: Connection) -> Callable[[str], str]:
     for row in records(connection, "from display_names"):
         subject, written, shown = row["subject"], row["written"], row["shown"]
         names |= {f"{subject}={written}": shown, f"{subject} = {written}": f"{subject} = {shown}"}
-        # A value such as "batch4" can be nothing else, wherever it stands. A bare "4" can.
+        # A value such as "wave4" can be nothing else, wherever it stands. A bare "4" can.
         if re.fullmatch(r"[^\W\d]\w*\d", written):
             names[written] = shown
     if not names:
