@@ -99,6 +99,6 @@ from judged
 -- The square root of a count of errors has a standard error of a half.
 where
     error < least_error / if(follows_vote, 1.5, 4)
-    and 2 * (sqrt(n * least_error) - sqrt(n * error + 0.375)) > sqrt(2 * ln(n_tests) + 2.9 * 2.9)
+    and 2 * (sqrt(n * least_error) - sqrt(n * error + 0.375)) > alarm_z(n_tests)
 group by task, follows_vote, least_error
 order by key

@@ -22,7 +22,7 @@ select
         dimension, slice, found
     ) as message,
     -- The verdict is at 95% for one slice, and a warning must allow for all that were declared.
-    if(max(z) >= sqrt(2 * ln(max(n_tests)) + 2.9 * 2.9), 'warning', 'info') as severity
+    if(max(z) >= alarm_z(max(n_tests)), 'warning', 'info') as severity
 from selectors
 where verdict = 'supported'
 group by task, dimension, slice

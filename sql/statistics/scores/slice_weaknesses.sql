@@ -33,4 +33,4 @@ tested as (
 
 select distinct task, dimension, slice, system
 from tested
-where gap >= 0.15 and z >= sqrt(2 * ln(n_tests) + 2.9 * 2.9)
+where gap >= 0.15 and z >= alarm_z(n_tests)
